@@ -1,0 +1,37 @@
+"""Events: the one neutral language that files, feeds, HTTP and Kafka are translated into."""
+
+from touchline.events.base import Retraction
+from touchline.events.codec import (
+    TYPES,
+    Event,
+    Problem,
+    Statement,
+    decode,
+    encode,
+    parse,
+    records,
+    restore,
+)
+from touchline.events.football import (
+    Club,
+    Competition,
+    Contract,
+    Deal,
+    Line,
+    MarketValue,
+    Match,
+    Membership,
+    Player,
+    SeasonTotals,
+    Transfer,
+    WindowDates,
+)
+from touchline.events.precedence import RecordKey, outranks, standing, winners
+from touchline.events.workspace import Download, IdMapping, ModelChoice, ModelPart, Watchlist
+
+__all__ = [
+    "TYPES", "Club", "Competition", "Contract", "Deal", "Download", "Event", "IdMapping", "Line",
+    "MarketValue", "Match", "Membership", "ModelChoice", "ModelPart", "Player", "Problem",
+    "RecordKey", "Retraction", "SeasonTotals", "Statement", "Transfer", "Watchlist", "WindowDates",
+    "decode", "encode", "outranks", "parse", "records", "restore", "standing", "winners",
+]  # fmt: skip

@@ -1,0 +1,202 @@
+"""The events that describe football: people, clubs, matches and deals."""
+
+import datetime
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from touchline.events.base import Euros, Id, Name, PositiveEuros, Record, Season, check_date
+
+Position = Literal["Goalkeeper", "Defender", "Midfield", "Attack"]
+Role = Literal[
+    "Goalkeeper",
+    "Centre-Back",
+    "Left-Back",
+    "Right-Back",
+    "Defensive Midfield",
+    "Central Midfield",
+    "Left Midfield",
+    "Right Midfield",
+    "Attacking Midfield",
+    "Left Winger",
+    "Right Winger",
+    "Second Striker",
+    "Centre-Forward",
+]
+Foot = Literal["left", "right", "both"]
+TransferKind = Literal["unknown", "permanent", "free", "loan", "loan_return"]
+CompetitionKind = Literal["league", "cup", "international"]
+WindowName = Literal["summer", "winter"]
+
+WITHOUT_CLUB, RETIRED, UNKNOWN_CLUB, BANNED, CAREER_BREAK = "515", "123", "75", "2077", "2113"
+CLUB_STATES = frozenset({WITHOUT_CLUB, RETIRED, UNKNOWN_CLUB, BANNED, CAREER_BREAK})
+"""Transfermarkt's ids for what stands in a transfer in place of a club."""
+
+MatchGoals = Annotated[int, Meta(ge=0, le=50)]
+SeasonCount = Annotated[int, Meta(ge=0, le=200)]
+
+
+class Player(Record, tag="player", kw_only=True):
+    name: Name
+    born: datetime.date | None = None
+    position: Position | None = None
+    role: Role | None = None
+    foot: Foot | None = None
+    height_cm: Annotated[int, Meta(ge=140, le=220)] | None = None
+    nationality: Name | None = None
+
+    def __post_init__(self) -> None:
+        check_date("born", self.born)
+
+
+class Club(Record, tag="club", kw_only=True):
+    name: Name
+    country: Name | None = None
+
+
+class Competition(Record, tag="competition", kw_only=True):
+    name: Name
+    kind: CompetitionKind = "league"
+    country: Name | None = None
+    confederation: Name | None = None
+    """``UEFA``, ``AFC`` and so on."""
+
+
+class Membership(Record, tag="membership", kw_only=True):
+    """A club plays in a league for one season."""
+
+    club_id: Id
+    league_id: Id
+    season: Season
+
+
+class Line(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """One player's part in one match."""
+
+    player_id: Id
+    club_id: Id
+    minutes: Annotated[int, Meta(ge=0, le=150)]
+    goals: MatchGoals = 0
+    assists: MatchGoals = 0
+    shots: Annotated[int, Meta(ge=0, le=60)] | None = None
+    expected_goals: Annotated[float, Meta(ge=0, le=50)] | None = None
+
+
+class Match(Record, tag="match", kw_only=True):
+    date: datetime.date
+    competition_id: Id
+    season: Season | None = None
+    """Where it differs from the date's, as when a season runs into July."""
+    home_club_id: Id
+    away_club_id: Id
+    home_goals: MatchGoals
+    away_goals: MatchGoals
+    may_include_shoot_out: bool = False
+    lines: Annotated[list[Line], Meta(max_length=60)] = []  # noqa: RUF012
+
+    def __post_init__(self) -> None:
+        check_date("date", self.date)
+        if self.home_club_id == self.away_club_id:
+            raise ValueError(f"club {self.home_club_id} cannot play itself")
+        if strangers := {line.club_id for line in self.lines} - {
+            self.home_club_id,
+            self.away_club_id,
+        }:
+            raise ValueError(f"a line names club {min(strangers)}, which is not in this match")
+        if len({line.player_id for line in self.lines}) < len(self.lines):
+            raise ValueError("a player has two lines in this match")
+
+
+class Transfer(Record, tag="transfer", kw_only=True):
+    date: datetime.date
+    player_id: Id
+    from_club_id: Id | None = None
+    to_club_id: Id | None = None
+    kind: TransferKind = "unknown"
+    fee_eur: Euros | None = None
+    """Null is undisclosed, not zero."""
+
+    def __post_init__(self) -> None:
+        check_date("date", self.date)
+        if self.kind == "free" and self.fee_eur:
+            raise ValueError("a free transfer cannot have a fee")
+
+
+class MarketValue(Record, tag="market_value", kw_only=True):
+    date: datetime.date
+    player_id: Id
+    value_eur: PositiveEuros
+
+    def __post_init__(self) -> None:
+        check_date("date", self.date)
+
+
+class Contract(Record, tag="contract", kw_only=True):
+    """When a player's contract ends, as known on ``date``."""
+
+    date: datetime.date
+    player_id: Id
+    until: datetime.date
+
+    def __post_init__(self) -> None:
+        check_date("date", self.date)
+        check_date("until", self.until)
+
+
+class SeasonTotals(Record, tag="season_totals", kw_only=True):
+    """A player's totals over a span, known from its last day. They include its match lines."""
+
+    player_id: Id
+    start_date: datetime.date
+    end_date: datetime.date
+    competition_id: Id | None = None
+    games: SeasonCount = 0
+    minutes: Annotated[int, Meta(ge=0, le=12_000)]
+    goals: SeasonCount = 0
+    assists: SeasonCount = 0
+    shots: Annotated[int, Meta(ge=0, le=1_000)] | None = None
+    expected_goals: Annotated[float, Meta(ge=0, le=200)] | None = None
+
+    def __post_init__(self) -> None:
+        check_date("start_date", self.start_date)
+        check_date("end_date", self.end_date)
+        if self.end_date < self.start_date:
+            raise ValueError("`end_date` is before `start_date`")
+
+
+class Deal(Record, tag="deal", kw_only=True):
+    """An undated entry in one club's list for a window.
+
+    A deal between two listed clubs has two entries, one for each side.
+    """
+
+    league_id: Id
+    season: Season
+    window: WindowName
+    club: Name
+    movement: Literal["in", "out"]
+    other_club: Name | None = None
+    other_country: Name | None = None
+    player_id: Id | None = None
+    player_name: Name | None = None
+    age: Annotated[int, Meta(ge=12, le=60)] | None = None
+    position: Position | None = None
+    market_value_eur: PositiveEuros | None = None
+    fee_eur: Euros | None = None
+    loan: bool = False
+
+
+class WindowDates(Record, tag="window", kw_only=True):
+    """When a league's transfer window opens and shuts, in place of the usual dates."""
+
+    league_id: Id
+    season: Season
+    window: WindowName
+    opens: datetime.date
+    closes: datetime.date
+
+    def __post_init__(self) -> None:
+        check_date("opens", self.opens)
+        check_date("closes", self.closes)
+        if self.closes < self.opens:
+            raise ValueError("`closes` is before `opens`")

@@ -1,0 +1,45 @@
+"""The events that hold what users make and choose, so that the log is a complete backup."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from touchline.events.base import Id, Name, Record
+
+
+class Download(Record, tag="download", kw_only=True):
+    """Notes that a dataset was imported. Its id names the source; ``downloaded`` dates it."""
+
+    fictional: bool = False
+
+
+class ModelPart(Record, tag="model_part", kw_only=True):
+    """A slice of a model file, small enough for one Kafka record. Its id is ``MODEL/INDEX``."""
+
+    content: bytes
+
+
+class ModelChoice(Record, tag="model", kw_only=True):
+    """Says which model is served."""
+
+    model_id: Id
+    parts: Annotated[int, Meta(ge=1, le=1_000)]
+    earlier: list[tuple[Id, int]] = []  # noqa: RUF012
+    """The id and part count of the models served before, oldest first, for rolling back."""
+
+
+class Watchlist(Record, tag="watchlist", kw_only=True):
+    version: Literal[1] = 1
+    name: Name
+    player_ids: Annotated[list[Id], Meta(max_length=5_000)]
+    move_percent: Annotated[float, Meta(gt=0, le=1_000)] = 10.0
+    """How far a fee estimate must move to raise an alert."""
+
+
+class IdMapping(Record, tag="mapping", kw_only=True):
+    """Ties a vendor's player or club to a known one. Its id is ``VENDOR/KIND/VENDOR_ID``."""
+
+    known_id: Id | None = None
+    """Null while the match waits for review."""
+    name: Name | None = None
+    candidates: Annotated[list[Id], Meta(max_length=20)] = []  # noqa: RUF012

@@ -1,0 +1,1 @@
+"""The ledger: winning records as packed facts, ready for batch arithmetic."""

@@ -1,0 +1,85 @@
+"""Puts facts in one canonical order and cancels the withdrawn ones.
+
+Facts are only ever appended, and a correction appends a withdrawn copy of the old fact. Settled
+facts are therefore the same bytes however they arrived, and so is every sum over them.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from touchline.kernels import Integers, kernel
+from touchline.ledger.facts import FACT, Rows
+
+# Compared as six little-endian words, facts order by day, then kind, then content; the
+# ``withdrawn`` byte is the least significant of all, so a withdrawal sorts just after its fact.
+_WORDS = FACT.itemsize // 8
+
+
+def settle(runs: Sequence[bytes]) -> tuple[Rows, Integers]:
+    """Each run of packed facts settled, laid end to end, and the row at which each starts."""
+    words = np.frombuffer(b"".join(runs), np.int64).reshape(-1, _WORDS)
+    lengths = np.fromiter(map(len, runs), np.int64, len(runs)) // FACT.itemsize
+    settled, starts = np.empty_like(words), np.zeros(len(runs) + 1, np.int64)
+    scratch = np.empty((3, lengths.max(initial=0)), np.int64)
+    _settle(words, lengths, scratch, settled, starts)
+    return settled[: starts[-1]].reshape(-1).view(FACT), starts
+
+
+@kernel
+def _settle(
+    words: Integers, lengths: Integers, scratch: Integers, settled: Integers, starts: Integers
+) -> None:
+    first = kept = np.int64(0)
+    for run in range(len(lengths)):
+        side = _sort(words, first, lengths[run], scratch)
+        for place in range(lengths[run]):
+            row = scratch[side, place]
+            if words[row, _WORDS - 1] & 1:
+                kept -= 1
+                continue
+            for word in range(_WORDS):
+                settled[kept, word] = words[row, word]
+            kept += 1
+        first += lengths[run]
+        starts[run + 1] = kept
+
+
+@kernel
+def _sort(words: Integers, first: np.int64, count: int, scratch: Integers) -> int:
+    """Merge the stretches already in order, of which a career has few.
+
+    The row numbers go back and forth between ``scratch[0]`` and ``scratch[1]``; the result says
+    where they ended. ``scratch[2]`` holds the place at which each stretch ends.
+    """
+    side = stretches = 0
+    for place in range(count):
+        scratch[side, place] = first + place
+        if place + 1 == count or _before(words, first + place + 1, first + place):
+            scratch[2, stretches] = place + 1
+            stretches += 1
+    while stretches > 1:
+        low = 0
+        for pair in range(0, stretches, 2):
+            middle, high = scratch[2, pair], scratch[2, min(pair + 1, stretches - 1)]
+            left, right = low, middle
+            for place in range(low, high):
+                if right == high or (
+                    left < middle and not _before(words, scratch[side, right], scratch[side, left])
+                ):
+                    scratch[1 - side, place] = scratch[side, left]
+                    left += 1
+                else:
+                    scratch[1 - side, place] = scratch[side, right]
+                    right += 1
+            scratch[2, pair // 2] = low = high
+        side, stretches = 1 - side, (stretches + 1) // 2
+    return side
+
+
+@kernel
+def _before(words: Integers, one: np.int64, other: np.int64) -> bool:
+    for word in range(_WORDS):
+        if words[one, word] != words[other, word]:
+            return bool(words[one, word] < words[other, word])
+    return False
