@@ -1,0 +1,69 @@
+"""A simulated market as it is known on one day."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+
+from touchline.days import day_of, season_of
+from touchline.errors import InvalidInputError
+from touchline.events import Event
+from touchline.simulator.register import Register
+from touchline.simulator.seasons import History, run
+from touchline.simulator.sizes import Size
+from touchline.simulator.tables import Table
+from touchline.simulator.telling import tell
+
+EARLIEST, LATEST = date(1980, 1, 1), date(2090, 12, 31)
+"""Leaves room for the first births and the last contracts within the dates that events allow."""
+
+
+@dataclass(frozen=True)
+class Market:
+    """A fictional market, of which nothing after ``until`` is told."""
+
+    history: History
+    register: Register
+    until: date
+
+    def events(self) -> list[Event]:
+        """All of it, as a user's own events: the undated first, then the rest by date."""
+        return tell(self._known(), self.register, self.until)
+
+    def write(self, folder: Path) -> None:
+        """Write it as a download of the public dataset, marked as fictional.
+
+        The folder must be new, empty or an earlier simulation.
+        """
+        from touchline.simulator.dataset import write_dataset  # Only writing needs Arrow.
+
+        write_dataset(folder, self._known(), self.register)
+
+    def _known(self) -> History:
+        history = self.history
+
+        def so_far(rows: Table) -> Table:
+            return rows[: np.searchsorted(rows["day"], day_of(self.until), side="right")]
+
+        matches, this_season = so_far(history.matches), season_of(self.until)
+        return replace(
+            history,
+            members={key: clubs for key, clubs in history.members.items() if key <= this_season},
+            moves=so_far(history.moves),
+            contracts=so_far(history.contracts),
+            values=so_far(history.values),
+            matches=matches,
+            lines=history.lines[: matches["lines"].sum()],
+        )
+
+
+def simulate(seed: int, size: Size, until: date) -> Market:
+    """The market that this seed gives. Any ``until`` in one season tells the same story."""
+    if seed < 0:
+        raise InvalidInputError(f"the seed cannot be negative, as {seed} is")
+    if not EARLIEST <= until <= LATEST:
+        raise InvalidInputError(f"a market ends between {EARLIEST} and {LATEST}, not on {until}")
+    rng = np.random.default_rng(seed)
+    history = run(rng, size, season_of(until))
+    return Market(history, Register.invent(rng, history), until)
