@@ -1,0 +1,6 @@
+"""Datasets and users' files, translated into events."""
+
+from touchline.sources.delivery import Delivery
+from touchline.sources.folders import read
+
+__all__ = ["Delivery", "read"]

@@ -1,0 +1,90 @@
+"""What was read from a folder or a file."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+from itertools import chain
+from typing import Self
+
+from touchline.errors import InvalidInputError
+from touchline.events import Download, Event, Statement
+
+TRANSFERMARKT, WINDOWS, UNDERSTAT = "transfermarkt", "windows", "understat"
+"""The ids of the sources' `Download` events."""
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """One download of one source. Each record has its own id and carries ``downloaded``."""
+
+    source: str
+    downloaded: date
+    fictional: bool
+    records: list[Statement]
+
+    @classmethod
+    def of(
+        cls, source: str, downloaded: date, fictional: bool, types: Iterable[Iterable[Statement]]
+    ) -> Self:
+        """Stamps the records of each type with the day. Of two with one id, the later is kept."""
+        records = [one for alike in types for one in {one.id: one for one in alike}.values()]
+        for record in records:
+            record.downloaded = downloaded
+        return cls(source, downloaded, fictional, records)
+
+    @property
+    def download(self) -> Download:
+        return Download(id=self.source, downloaded=self.downloaded, fictional=self.fictional)
+
+
+@dataclass(frozen=True)
+class Delivery:
+    datasets: list[Dataset] = field(default_factory=list)
+    written: list[Event] = field(default_factory=list)
+    """The events of event files, exactly as written."""
+    notes: list[str] = field(default_factory=list)
+    """What was left out or assumed, for the user to read."""
+    newest: date | None = None
+    """The last day with real data. Moves that are dated ahead do not count."""
+
+    @classmethod
+    def joined(cls, deliveries: Iterable[Self]) -> Self:
+        """Several deliveries as one, unless their records must not meet."""
+        parts = list(deliveries)
+        whole = cls(
+            [dataset for part in parts for dataset in part.datasets],
+            [event for part in parts for event in part.written],
+            [note for part in parts for note in part.notes],
+            max((part.newest for part in parts if part.newest), default=None),
+        )
+        check_compatible(whole.downloads)
+        return whole
+
+    @cached_property
+    def events(self) -> list[Event]:
+        """Everything read. A dataset's `Download` follows its records."""
+        imported = ([*dataset.records, dataset.download] for dataset in self.datasets)
+        return list(chain(*imported, self.written))
+
+    @cached_property
+    def downloads(self) -> list[Download]:
+        exported = [event for event in self.written if isinstance(event, Download)]
+        return [dataset.download for dataset in self.datasets] + exported
+
+    @property
+    def fictional(self) -> bool:
+        return any(download.fictional for download in self.downloads)
+
+
+def check_compatible(downloads: Collection[Download]) -> None:
+    """Refuse sources whose records would corrupt each other in one system."""
+    if len({download.fictional for download in downloads}) > 1:
+        raise InvalidInputError(
+            "fictional and real data cannot be loaded together: give each its own --home"
+        )
+    if {TRANSFERMARKT, UNDERSTAT} <= {download.id for download in downloads}:
+        raise InvalidInputError(
+            "Understat and Transfermarkt use the same ids for different players, so they cannot "
+            "be loaded together: give each its own --home"
+        )

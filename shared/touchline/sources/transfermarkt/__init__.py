@@ -1,0 +1,82 @@
+"""The layout of dcaribou/transfermarkt-datasets, which Understat's season totals share.
+
+Columns that describe the day of the download (``current_*``, market values outside
+``player_valuations``, everything in ``clubs`` but the name) would leak the future into past
+dates, so they are never read. The one exception, the contract, is dated on that day.
+"""
+
+from collections.abc import Iterable
+from datetime import date, timedelta
+
+from touchline.days import today
+from touchline.errors import InvalidInputError
+from touchline.events import Club, Player, Statement, Transfer
+from touchline.events.football import CLUB_STATES
+from touchline.sources.delivery import TRANSFERMARKT, UNDERSTAT, Dataset, Delivery
+from touchline.sources.rows import ID, NAME, Shelf
+from touchline.sources.transfermarkt import careers, matches, players
+from touchline.sources.transfermarkt.players import Names
+
+TABLES = frozenset({
+    "appearances", "clubs", "competitions", "contracts", "games", "player_seasons",
+    "player_valuations", "players", "transfers",
+})  # fmt: skip
+
+VALUATION_LULL = timedelta(days=14)
+"""How long a download may go on gaining transfers after its newest valuation."""
+EFFECTIVE_DAYS = {(6, 30), (7, 1), (12, 31), (1, 1)}
+"""The months and days on which deals that were agreed ahead take effect."""
+
+
+def read_dataset(shelf: Shelf, downloaded: date | None, fictional: bool) -> Delivery:
+    names = Names()
+    values, totals = list(careers.market_values(shelf)), list(careers.season_totals(shelf))
+    moves, contracts = list(careers.transfers(shelf, names)), list(careers.contracts(shelf))
+    competitions = list(matches.competitions(shelf))
+    games = matches.results(shelf, competitions, names)
+    profiles, expiries = players.profiles(shelf)
+    names.clubs.update(shelf.rows("clubs", {"club_id": ID, "name": NAME}))
+
+    valued = _latest(value.date for value in values)
+    seen = (
+        _latest([valued, *(record.date for record in [*games, *contracts])])
+        or _latest(one.end_date for one in totals)
+        or _latest(move.date for move in moves)
+        or downloaded
+    )
+    if seen is None:
+        raise InvalidInputError(
+            f"{next(iter(shelf.files.values())).parent}: nothing in it says when it was "
+            "downloaded: give the day with --downloaded"
+        )
+    newest = _last_dealing(moves, seen)
+    known_on = downloaded or newest
+    contracts = [*players.contracts_on(known_on, expiries), *contracts]
+
+    records: list[Iterable[Statement]] = [
+        competitions,
+        (Club(id=one, name=name) for one, name in names.clubs.items() if one not in CLUB_STATES),
+        [*(Player(id=one, name=name) for one, name in names.players.items()), *profiles],
+        games,
+        totals,
+        values,
+        moves,
+        players.without_loan_ends(contracts, moves, known_on),
+    ]
+    only_totals = shelf.files.keys() <= {"players", "player_seasons"}
+    source = UNDERSTAT if only_totals and any(t.competition_id for t in totals) else TRANSFERMARKT
+    dataset = Dataset.of(source, downloaded or valued or seen, fictional, records)
+    return Delivery([dataset], notes=shelf.notes, newest=newest)
+
+
+def _latest(days: Iterable[date | None]) -> date | None:
+    """A day that has yet to come is a slip, and must not date the download."""
+    now = today()
+    return max((day for day in days if day and day <= now), default=None)
+
+
+def _last_dealing(moves: list[Transfer], seen: date) -> date:
+    """A fee paid on an ordinary day soon after ``seen`` shows that the data goes on until then."""
+    paid = {move.date for move in moves if move.fee_eur}
+    ordinary = (day for day in paid if (day.month, day.day) not in EFFECTIVE_DAYS)
+    return max(seen, _latest(day for day in ordinary if day <= seen + VALUATION_LULL) or seen)

@@ -1,0 +1,120 @@
+"""The complete transfer lists of eordo/transfermarkt-data, as undated deals."""
+
+from collections import Counter
+from collections.abc import Iterator
+from copy import copy
+from datetime import date
+from typing import Any
+
+from xxhash import xxh3_64_hexdigest
+
+from touchline.days import today
+from touchline.events import Competition, Deal, encode
+from touchline.events.football import Position
+from touchline.sources.delivery import WINDOWS, Dataset, Delivery
+from touchline.sources.fields import possible
+from touchline.sources.rows import ID, NAME, SEASON, Shelf, possible_fee
+from touchline.sources.spelling import Fee, Spelling
+from touchline.sources.tables import tidy_name
+
+LEAGUES = {
+    tidy_name(name): Competition(id=league_id, name=name, country=country, confederation=body)
+    for league_id, name, country, body in [
+        ("GB1", "Premier League", "England", "UEFA"),
+        ("ES1", "Laliga", "Spain", "UEFA"),
+        ("L1", "Bundesliga", "Germany", "UEFA"),
+        ("IT1", "Serie A", "Italy", "UEFA"),
+        ("FR1", "Ligue 1", "France", "UEFA"),
+        ("NL1", "Eredivisie", "Netherlands", "UEFA"),
+        ("TR1", "Super Lig", "Turkey", "UEFA"),
+        ("PO1", "Liga Portugal", "Portugal", "UEFA"),
+        ("SA1", "Saudi Pro League", "Saudi Arabia", "AFC"),
+    ]
+}
+
+POSITIONS: dict[str, Position] = {
+    "goalkeeper": "Goalkeeper",
+    **dict.fromkeys(("back", "sweeper", "defender"), "Defender"),
+    **dict.fromkeys(("midfield", "midfielder"), "Midfield"),
+    **dict.fromkeys(("forward", "winger", "striker", "attack"), "Attack"),
+}
+"""By the last word of a role's name."""
+
+NEEDED = {
+    "season": SEASON,
+    "league": NAME,
+    "club": NAME,
+    "window": possible(Deal, "window"),
+    "movement": possible(Deal, "movement"),
+}
+NULLABLE = {
+    "dealing_club": NAME,
+    "fee": possible_fee,
+    "is_loan": Spelling.truth,
+    "dealing_country": NAME,
+    "player_id": ID,
+    "player_name": NAME,
+    "age": possible(Deal, "age"),
+    "position": lambda _, role: POSITIONS.get(tidy_name(role).rpartition("_")[2]),
+    "market_value": possible(Deal, "market_value_eur"),
+}
+OPTIONAL = {"age", "position", "market_value"}
+
+
+def read_lists(shelf: Shelf, downloaded: date | None, fictional: bool) -> Delivery:
+    """The lists carry no dates, so by default the download is dated by its last window."""
+    rows = (row for name in shelf.files for row in shelf.rows(name, NEEDED, NULLABLE, OPTIONAL))
+    distinct = dict.fromkeys(rows)  # A few rows are exact repeats.
+    leagues = {name: _league(name, shelf) for name in sorted({row[1] for row in distinct})}
+    deals = list(_numbered([_deal(row, leagues[row[1]].id) for row in distinct]))
+    if not deals:
+        return Delivery(notes=[*shelf.notes, "the window lists hold no deals"])
+    newest = min(max(map(_shuts, deals)), downloaded or today())
+    dataset = Dataset.of(WINDOWS, downloaded or newest, fictional, [leagues.values(), deals])
+    return Delivery([dataset], notes=shelf.notes, newest=newest)
+
+
+def _league(name: str, shelf: Shelf) -> Competition:
+    if known := LEAGUES.get(tidy_name(name)):
+        return copy(known)
+    shelf.notes.append(f"{name} has no known competition id, so its name serves as one")
+    return Competition(id=name, name=name)
+
+
+def _deal(row: tuple[Any, ...], league_id: str) -> Deal:
+    season, _, club, window, movement, other_club, fee, loan, country, *player = row
+    player_id, player_name, age, position, market_value = player
+    eur, kind = fee or Fee(None)
+    # The id leaves out all that a later download may revise, the fee above all.
+    who = xxh3_64_hexdigest(encode([club, movement, player_id or player_name]))
+    return Deal(
+        id=f"{league_id:.100}/{season}/{window}/{who}",
+        league_id=league_id,
+        season=season,
+        window=window,
+        club=club,
+        movement=movement,
+        other_club=other_club,
+        other_country=country,
+        player_id=player_id,
+        player_name=player_name,
+        age=age,
+        position=position,
+        market_value_eur=market_value,
+        fee_eur=eur,
+        loan=bool(loan) or kind in ("loan", "loan_return"),
+    )
+
+
+def _numbered(deals: list[Deal]) -> Iterator[Deal]:
+    """A player may leave one club twice in a window: number those deals, in no file's order."""
+    seen: Counter[str] = Counter()
+    for deal in sorted(deals, key=lambda one: (one.id, one.loan, encode(one))):
+        seen[deal.id] += 1
+        if seen[deal.id] > 1:
+            deal.id += f"/{seen[deal.id]}"
+        yield deal
+
+
+def _shuts(deal: Deal) -> date:
+    return date(deal.season, 9, 1) if deal.window == "summer" else date(deal.season + 1, 2, 1)
