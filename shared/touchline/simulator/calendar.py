@@ -42,7 +42,7 @@ def halves(season: int) -> tuple[Half, Half]:
 
 
 def june_30(year: Integers) -> Integers:
-    july = (year - 1970).astype("datetime64[Y]").astype("datetime64[M]") + 6
+    july: Table = (year - 1970).astype("datetime64[Y]").astype("datetime64[M]") + 6
     return july.astype("datetime64[D]").astype(np.int64) - 1
 
 

@@ -15,7 +15,7 @@ FORTUNE_MEMORY, CLUB_FORTUNE, COUNTRY_FORTUNE = 0.8, 0.1, 0.1
 """Good and bad times: the share that lasts into the next season, and each season's shocks."""
 
 CLUBS_PER_RELEGATION = 7
-CLUBS_PER_CUP_PLACE = 5
+CLUBS_PER_CUP_PLACE = 3
 
 
 class Pyramid:
@@ -48,7 +48,8 @@ class Pyramid:
 
     @property
     def wealth(self) -> Floats:
-        return self._means + self._fortune - RELEGATION_COST * (self.league == NO_LEAGUE)
+        wealth: Floats = self._means + self._fortune - RELEGATION_COST * (self.league == NO_LEAGUE)
+        return wealth
 
     @property
     def cup_entrants(self) -> Integers:

@@ -16,7 +16,7 @@ def _split(choices: str) -> Syllables:
 
 _STEMS = _split(
     "Ald,Arv,Balv,Belm,Brez,Brond,Cald,Cerv,Crasm,Dalv,Delk,Dorv,Drem,Elv,Esk,Falm,Fend,Frask,"
-    "Galm,Gors,Grev,Halb,Hesk,Ilv,Isk,Jarn,Jolv,Kalm,Kesv,Kreld,Lanv,Lesk,Lorv,Malv,Merz,Morl,"
+    "Galm,Gors,Grev,Halb,Hesk,Ilv,Isk,Jarn,Jolv,Kalm,Kesv,Kreld,Lanv,Lesk,Lorv,Mesk,Merz,Morl,"
     "Nald,Nesv,Olm,Orv,Palv,Perl,Quelv,Ralm,Resk,Rulv,Salb,Selk,Storv,Talv,Tesk,Trelm,Ulv,Urd,"
     "Valm,Vesk,Vrand,Welm,Zalv,Zerb"
 )

@@ -7,7 +7,8 @@ from touchline.errors import InvalidInputError
 WEEKENDS = 41
 """From mid-August to late May: the most rounds that a league can play."""
 
-SMALLEST_SQUAD = 16
+SMALLEST_SQUAD, HIGHEST_SALE_RATE = 18, 0.4
+"""Beyond these, clubs could not field eleven players while a window is open."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,10 @@ class Size:
             raise InvalidInputError(f"a squad needs at least {SMALLEST_SQUAD} players")
         if not 1 <= self.rounds <= WEEKENDS:
             raise InvalidInputError(f"a season has 1 to {WEEKENDS} rounds, not {self.rounds}")
+        if min(self.lower_clubs, self.foreign_clubs, self.seasons, self.listed_seasons) < 0:
+            raise InvalidInputError("counts of clubs and seasons cannot be negative")
+        if not 0 <= self.sale_rate <= HIGHEST_SALE_RATE:
+            raise InvalidInputError(f"`sale_rate` must lie between 0 and {HIGHEST_SALE_RATE}")
 
     @property
     def rounds(self) -> int:
@@ -57,7 +62,7 @@ DEMO = Size(
 """About 4,000 players."""
 
 FULL = Size(
-    leagues=14, clubs=20, lower_clubs=20, foreign_clubs=24, squad=25, meetings=2,
-    seasons=12, listed_seasons=12, sale_rate=0.07,
+    leagues=14, clubs=20, lower_clubs=20, foreign_clubs=22, squad=25, meetings=2,
+    seasons=12, listed_seasons=12, sale_rate=0.053,
 )  # fmt: skip
 """The public dataset's size: about 50,000 players, 1.9 million appearances, 15,000 paid deals."""

@@ -60,9 +60,9 @@ def retire(world: World, half: Half) -> None:
     who = world.holders[places]
     expired = players["last_year"][places] <= half.season
     searching = expired & (rng.random(len(who)) < JOB_SEARCH_SHARE)
-    world.sell(who[searching], half.opens, UNATTACHED, FREE, 0)
+    world.move(who[searching], half.opens, UNATTACHED, FREE, 0)
     days = half.opens + searching * rng.integers(*JOB_SEARCH_DAYS, len(who))
-    world.sell(who, days, RETIREMENT, ARRIVAL)
+    world.move(who, days, RETIREMENT, ARRIVAL)
     world.promote_youth(places, half)
 
 
@@ -84,7 +84,7 @@ def trade(world: World, half: Half) -> Window:
     _remember_places(world, holders_before, who[moving & lent])
 
     released = moving & expired & (world.rng.random(len(who)) < RELEASED_SHARE)
-    world.sell(who[released], half.opens, UNATTACHED, FREE, 0)
+    world.move(who[released], half.opens, UNATTACHED, FREE, 0)
     window = Window(holders_before, players["club"].astype(np.int64), np.zeros(len(players), int))
     days = np.full(len(who), half.opens)
     days[moving & ~expired] = deal_days(world.rng, half, int(np.sum(moving & ~expired)))
@@ -166,7 +166,7 @@ def _places_for(world: World, who: Integers, half: Half) -> Integers:
 
 
 def _sign_free(world: World, half: Half, who: Integers, days: Integers, buyers: Integers) -> None:
-    world.sell(who, days, buyers, FREE, 0)
+    world.move(who, days, buyers, FREE, 0)
     world.sign(who, days, half.season)
 
 
@@ -181,5 +181,5 @@ def _buy(world: World, half: Half, who: Integers, days: Integers, buyers: Intege
     fees = prices.log_fee(rng, world.worth(who, days), years_left, world.pyramid.wealth[buyers])
     obscure = (league[buyers] == NO_LEAGUE) & (league[players["owner"]] == NO_LEAGUE)
     secret = rng.random(len(who)) < np.where(obscure, UNDISCLOSED_ELSEWHERE, UNDISCLOSED_IN_LEAGUES)
-    world.sell(who, days, buyers, PERMANENT, np.where(secret, UNDISCLOSED, prices.quoted(fees)))
+    world.move(who, days, buyers, PERMANENT, np.where(secret, UNDISCLOSED, prices.quoted(fees)))
     world.sign(who, days, half.season + (half.window == "winter"))

@@ -22,6 +22,8 @@ from touchline.simulator.sizes import Size
 from touchline.simulator.tables import (
     ARRIVAL,
     CONTRACT,
+    LOAN,
+    LOAN_RETURN,
     MOVE,
     NOWHERE,
     UNDISCLOSED,
@@ -95,7 +97,7 @@ class World:
         youths["debut"] = half.opens
         self.holders[places] = who = len(self.players) + np.arange(len(places))
         self.players = np.concatenate([self.players, youths])
-        self.sell(who, half.opens, clubs, ARRIVAL)
+        self.move(who, half.opens, clubs, ARRIVAL)
         self.sign(who, half.opens, half.season)
 
     def move(
@@ -103,10 +105,10 @@ class World:
         who: Integers,
         day: int | Integers,
         to: int | Integers,
-        kind: npt.ArrayLike,
+        kind: int,
         fee: npt.ArrayLike = UNDISCLOSED,
     ) -> None:
-        """Change the club that these players play for."""
+        """Change the club that these players play for and, except by a loan, their owner."""
         players = self.players
         self.moves.append(
             table(
@@ -115,18 +117,8 @@ class World:
             )
         )  # fmt: skip
         players["club"][who] = to
-
-    def sell(
-        self,
-        who: Integers,
-        day: int | Integers,
-        to: int | Integers,
-        kind: npt.ArrayLike,
-        fee: npt.ArrayLike = UNDISCLOSED,
-    ) -> None:
-        """Change both their club and their owner."""
-        self.move(who, day, to, kind, fee)
-        self.players["owner"][who], self.players["joined"][who] = to, day
+        if kind not in (LOAN, LOAN_RETURN):
+            players["owner"][who], players["joined"][who] = to, day
 
     def sign(
         self, who: Integers, day: int | Integers, from_year: int, at_least: int | Integers = 0
