@@ -46,6 +46,8 @@ class Problem:
     index: int
     id: str | None
     reason: str
+    excerpt: str
+    """The event's first characters."""
 
     def __str__(self) -> str:
         named = f" (id {self.id})" if self.id else ""
@@ -66,18 +68,28 @@ def _decode_one_by_one(payload: bytes) -> tuple[list[Event], list[Problem]]:
     try:
         document = msgspec.json.decode(payload)
     except RecursionError:
-        return [], [Problem(0, None, "the JSON is nested too deeply")]
+        return [], [Problem(0, None, "the JSON is nested too deeply", _excerpt(payload))]
     except ValueError as error:
-        return [], [Problem(0, None, f"not valid JSON: {error}")]
+        return [], [Problem(0, None, f"not valid JSON: {error}", _excerpt(payload))]
     events, problems = [], []
-    for index, fields in enumerate(document if isinstance(document, list) else [document]):
+    for index, (fields, text) in enumerate(_items(document, payload)):
         try:
             events.append(parse(fields))
         except InvalidInputError as error:
             named = fields.get("id") if isinstance(fields, dict) else None
             label = str(named)[:200] if isinstance(named, str | int) else None
-            problems.append(Problem(index, label, str(error)))
+            problems.append(Problem(index, label, str(error), _excerpt(text)))
     return events, problems
+
+
+def _items(document: object, payload: bytes) -> Iterable[tuple[object, bytes | msgspec.Raw]]:
+    if not isinstance(document, list):
+        return [(document, payload)]
+    return zip(document, msgspec.json.decode(payload, type=list[msgspec.Raw]), strict=True)
+
+
+def _excerpt(text: bytes | msgspec.Raw) -> str:
+    return bytes(text)[:1_000].decode(errors="replace")
 
 
 def parse(fields: object) -> Event:

@@ -36,7 +36,7 @@ def _settle(
         for place in range(lengths[run]):
             row = scratch[side, place]
             if words[row, _WORDS - 1] & 1:
-                kept -= 1
+                kept = max(kept - 1, starts[run])
                 continue
             for word in range(_WORDS):
                 settled[kept, word] = words[row, word]

@@ -1,0 +1,110 @@
+"""Short Redis streams that tell readers what changed, and notice when a reader has missed some.
+
+Each entry names the one before it. A break in that chain means that the stream was trimmed, or
+that Redis was emptied or restored; the reader must then load afresh whatever it follows.
+"""
+
+from typing import Generic, TypeVar
+
+import msgspec
+
+from touchline.errors import UnavailableError
+from touchline.store.connection import Client
+
+Place = tuple[int, int]
+"""An entry's id. Later places compare greater."""
+START: Place = (0, 0)
+
+KEPT_MS = 120_000
+
+APPEND_LUA = f"""
+local function append(stream, entry)
+  local previous = redis.call('GET', stream .. ':head') or '0-0'
+  local oldest = redis.call('TIME')[1] * 1000 - {KEPT_MS}
+  local place = redis.call(
+    'XADD', stream, 'MINID', string.format('%d', oldest), '*', 'previous', previous, 'entry', entry)
+  redis.call('SET', stream .. ':head', place)
+end
+"""
+
+
+class Change(msgspec.Struct, array_like=True):
+    """What one ingested batch altered: an entry of the journal."""
+
+    owners: list[str]
+    """The players whose facts grew, and `WORLD` if the fixtures did."""
+    records: dict[str, list[str]]
+    """By type, the ids of the records that have a new winner."""
+    earliest_day: int
+    accepted_at: float
+    backfill: bool
+    """Whether much more is about to follow."""
+
+
+class Update(msgspec.Struct, array_like=True):
+    """What users may want to hear of: an entry of the updates stream."""
+
+    kind: str
+    """``valuation`` for live rescores and ``sweep`` for the rest, both with player ids;
+    ``transfer`` with transfer ids; ``refresh`` when a sweep ends; or a service's own."""
+    ids: list[str] = []
+
+
+Entry = TypeVar("Entry", Change, Update)
+
+
+class LostPlaceError(UnavailableError):
+    """Redis no longer holds what a reader or writer last saw."""
+
+
+def place_of(text: bytes | str | None) -> Place:
+    if not text:
+        return START
+    milliseconds, count = (text.decode() if isinstance(text, bytes) else text).split("-")
+    return int(milliseconds), int(count)
+
+
+def text_of(place: Place) -> str:
+    return f"{place[0]}-{place[1]}"
+
+
+class Stream(Generic[Entry]):
+    def __init__(self, client: Client, key: str, entry: type[Entry]) -> None:
+        self._client, self._key = client, key
+        self._decoder: msgspec.msgpack.Decoder[Entry] = msgspec.msgpack.Decoder(entry)
+        self._append = client.register_script(f"#!lua\n{APPEND_LUA} append(KEYS[1], ARGV[1])")
+
+    def head(self) -> Place:
+        return place_of(self._client.get(f"{self._key}:head"))
+
+    def append(self, entry: Entry) -> None:
+        self._append([self._key], [msgspec.msgpack.encode(entry)])
+
+    def after(
+        self, place: Place, wait: float = 0, most: int | None = None
+    ) -> list[tuple[Place, Entry]]:
+        """The entries since ``place``, waiting up to ``wait`` seconds for the first."""
+        block = max(1, round(wait * 1000)) if wait else None
+        reply = self._client.xread({self._key: text_of(place)}, count=most, block=block)
+        rows = reply[0][1] if reply else []
+        unbroken = place_of(rows[0][1][b"previous"]) == place if rows else self.head() >= place
+        if not unbroken:
+            raise LostPlaceError("Redis has lost or dropped changes that were being followed.")
+        return [(place_of(at), self._decoder.decode(fields[b"entry"])) for at, fields in rows]
+
+    def tail(self) -> "Tail[Entry]":
+        """Follow from now on. Take it before loading whatever it is to keep current."""
+        return Tail(self, self.head())
+
+
+class Tail(Generic[Entry]):
+    def __init__(self, stream: Stream[Entry], place: Place) -> None:
+        self._stream: Stream[Entry] = stream
+        self.place = place
+
+    def read(self, wait: float = 0) -> list[Entry]:
+        """The entries not yet read. Raises `LostPlaceError` if any were missed."""
+        entries = self._stream.after(self.place, wait)
+        if entries:
+            self.place = entries[-1][0]
+        return [entry for _, entry in entries]
