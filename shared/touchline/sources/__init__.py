@@ -2,5 +2,6 @@
 
 from touchline.sources.delivery import Delivery
 from touchline.sources.folders import read
+from touchline.sources.novelty import news
 
-__all__ = ["Delivery", "read"]
+__all__ = ["Delivery", "news", "read"]

@@ -7,9 +7,11 @@ from typing import Any
 import msgspec
 from msgspec import inspect
 
+from touchline.errors import InvalidInputError
+from touchline.events import TYPES, Deal, Event, Line, Transfer, parse
 from touchline.events.base import EARLIEST, LATEST
-from touchline.sources.spelling import Spelling
-from touchline.sources.tables import Reader, tidy_name
+from touchline.sources.spelling import LOANS, Fee, Reader, Spelling
+from touchline.sources.tables import tidy_name
 
 _BY_TYPE: dict[type[inspect.Type], Reader] = {
     inspect.DateType: Spelling.day,
@@ -24,8 +26,11 @@ def annotations(kind: type[msgspec.Struct]) -> dict[str, Any]:
     return {field.name: field.type for field in msgspec.structs.fields(kind)}
 
 
+@cache
 def reader_of(kind: type[msgspec.Struct], field: str) -> Reader:
     """Reads the field's value from text. Its bounds are not checked."""
+    if field == "retracted":
+        return Spelling.truth
     shape = inspect.type_info(annotations(kind)[field])
     if isinstance(shape, inspect.UnionType):
         shape = shape.types[0]
@@ -35,6 +40,8 @@ def reader_of(kind: type[msgspec.Struct], field: str) -> Reader:
         return partial(_choice, {tidy_name(str(value)): value for value in shape.values})
     if isinstance(shape, inspect.ListType):
         return _list
+    if field == "fee_eur":
+        return Spelling.fee
     if field.endswith("_eur"):
         return Spelling.euros
     if field == "id" or field.endswith("_id"):
@@ -67,3 +74,62 @@ def possible(kind: type[msgspec.Struct], field: str) -> Reader:
             return None
 
     return read
+
+
+def type_named(name: object) -> str:
+    tidy = tidy_name(name) if isinstance(name, str) and name not in TYPES else name
+    if not isinstance(tidy, str) or tidy not in TYPES:
+        raise InvalidInputError(f"`type` must be one of {', '.join(TYPES)}, not {name or ''!r:.60}")
+    return tidy
+
+
+class Translator:
+    """Makes events of one file's rows, in which any field may be text as people write it."""
+
+    def __init__(self, spelling: Spelling) -> None:
+        self._read = cache(spelling.read)
+
+    def event(self, written: object) -> Event:
+        if not isinstance(written, dict):
+            return parse(written)
+        name = type_named(written.get("type"))
+        fields = self.fields(TYPES[name], written)
+        if isinstance(fee := fields.get("fee_eur"), Fee):
+            fields |= _fee_fields(fee, TYPES[name], fields.get("kind", "unknown"))
+        if isinstance(lines := fields.get("lines"), list):
+            fields["lines"] = [
+                self.fields(Line, one) if type(one) is dict else one for one in lines
+            ]
+        return parse({**fields, "type": name})
+
+    def line(self, written: dict[str, str]) -> dict[str, Any]:
+        """Checked on its own, so that a mistake is reported at its own row."""
+        fields = self.fields(Line, written)
+        try:
+            msgspec.convert(fields, Line)
+        except msgspec.ValidationError as error:
+            raise InvalidInputError(str(error).replace("`$.", "`")) from None
+        return fields
+
+    def fields(self, kind: type[msgspec.Struct], written: dict[str, Any]) -> dict[str, Any]:
+        """The values of the fields that are not blank."""
+        known, fields = annotations(kind), {}
+        for name, value in written.items():
+            if isinstance(value, str) and (name in known or name == "retracted"):
+                value = self._read(name, value.strip(), reader_of(kind, name))
+            if value is not None:
+                fields[name] = value
+        return fields
+
+
+def _fee_fields(fee: Fee, event: type[msgspec.Struct], stated: object) -> dict[str, Any]:
+    """A fee in words, such as ``loan transfer``, also tells the kind of move."""
+    if event is Transfer and fee.kind:
+        if stated not in ("unknown", fee.kind):
+            raise InvalidInputError(
+                f"`kind` is {stated!r:.60}, but the fee is that of a {fee.kind}"
+            )
+        return {"fee_eur": fee.eur, "kind": fee.kind}
+    if event is Deal and fee.kind in LOANS:
+        return {"fee_eur": fee.eur, "loan": True}
+    return {"fee_eur": fee.eur}

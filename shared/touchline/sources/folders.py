@@ -1,20 +1,105 @@
 """Finds the datasets and event files under a path."""
 
+import os
+from collections import defaultdict
+from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
 from touchline.errors import InvalidInputError
 from touchline.sources import transfermarkt, windows
-from touchline.sources.delivery import Delivery
+from touchline.sources.delivery import TRANSFERMARKT, UNDERSTAT, Delivery
+from touchline.sources.event_files import JSON_FORMATS, read_events
 from touchline.sources.rows import Shelf
+from touchline.sources.tables import TABLE_FORMATS, columns_of, format_of
+
+FORMATS = (*JSON_FORMATS, *TABLE_FORMATS)
+FICTIONAL_MARKER = "FICTIONAL"
+TELLING_COLUMNS = ("id", "movement", "dealing_club", "player_id")
+"""Only events have an ``id``, and only the window lists a ``dealing_club``."""
 
 
 def read(path: Path, downloaded: date | None = None) -> Delivery:
-    """Everything in a dataset folder, as events."""
-    files = {file.name.split(".")[0]: file for file in sorted(path.glob("*.csv*"))}
+    """Every event in a file, a dataset's folder, or a folder of several of either.
+
+    ``downloaded`` is the day on which the datasets were downloaded, where the user knows it.
+    One bad row fails the whole read, with its file, line and reason.
+    """
+    tables, lists, others = [], [], []
+    for file in _files(path):
+        columns = columns_of(file, TELLING_COLUMNS) if format_of(file) in TABLE_FORMATS else {"id"}
+        if "id" not in columns and _table_name(file) in transfermarkt.TABLES:
+            tables.append(file)
+        elif "dealing_club" in columns:
+            lists.append(file)
+        else:
+            others.append(file)
+    if not tables and not lists:
+        return Delivery.joined(map(read_events, others))
+
+    parts = [
+        transfermarkt.read_dataset(shelf, downloaded, _is_fictional(shelf, path))
+        for shelf in _shelves(tables)
+    ]
+    if lists:
+        shelf = Shelf({str(file): file for file in lists})
+        parts.append(windows.read_lists(shelf, downloaded, _is_fictional(shelf, path)))
+    if others:
+        names = ", ".join(str(file.relative_to(path)) for file in others[:10])
+        note = f"{path}: not read, being no table that Touchline uses: {names}"
+        parts.append(Delivery(notes=[f"{note}. Name a file of events on its own."]))
+    return Delivery.joined(_without_understat_beside_transfermarkt(parts))
+
+
+def _files(path: Path) -> list[Path]:
+    formats = ", ".join(FORMATS)
+    if not path.exists():
+        raise InvalidInputError(f"{path}: there is no such file or folder")
+    if not path.is_dir():
+        if format_of(path) not in FORMATS:
+            raise InvalidInputError(f"{path}: its name must end in one of {formats}")
+        return [path]
+    files = sorted(_walk(path))
     if not files:
-        raise InvalidInputError(f"{path}: holds no dataset")
-    fictional = (path / "FICTIONAL").exists()
-    if files.keys() & transfermarkt.TABLES:
-        return transfermarkt.read_dataset(Shelf(files), downloaded, fictional)
-    return windows.read_lists(Shelf(files), downloaded, fictional)
+        raise InvalidInputError(f"{path}: holds no file whose name ends in one of {formats}")
+    return files
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    """Passes over hidden files, Excel's lock files and what macOS adds to a zip."""
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        files = (Path(parent, name) for name in names if not name.startswith((".", "~$")))
+        yield from (file for file in files if format_of(file) in FORMATS)
+
+
+def _table_name(file: Path) -> str:
+    return file.name.lower().partition(".")[0]
+
+
+def _shelves(tables: list[Path]) -> list[Shelf]:
+    """Tables make one dataset wherever they lie, unless two folders hold the same one."""
+    by_folder: defaultdict[Path, dict[str, Path]] = defaultdict(dict)
+    for file in sorted(tables, key=lambda file: file.stat().st_mtime_ns):
+        by_folder[file.parent][_table_name(file)] = file
+    together = {name: file for files in by_folder.values() for name, file in files.items()}
+    if together and len(together) == sum(map(len, by_folder.values())):
+        return [Shelf(together)]
+    return [Shelf(by_folder[folder]) for folder in sorted(by_folder)]
+
+
+def _is_fictional(shelf: Shelf, root: Path) -> bool:
+    folders = {file.parent for file in shelf.files.values()}
+    folders |= {above for one in folders for above in one.parents if above.is_relative_to(root)}
+    return any((folder / FICTIONAL_MARKER).exists() for folder in folders)
+
+
+def _without_understat_beside_transfermarkt(parts: list[Delivery]) -> list[Delivery]:
+    sources = [{dataset.source for dataset in part.datasets} for part in parts]
+    if {TRANSFERMARKT} not in sources:
+        return parts
+    note = "left out Understat's season totals, whose player ids collide with Transfermarkt's"
+    return [
+        Delivery(notes=[note]) if source == {UNDERSTAT} else part
+        for part, source in zip(parts, sources, strict=True)
+    ]

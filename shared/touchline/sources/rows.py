@@ -12,8 +12,8 @@ from touchline.errors import InvalidInputError
 from touchline.events import Deal, MarketValue, Player
 from touchline.events.base import MAX_EUR
 from touchline.sources.fields import possible
-from touchline.sources.spelling import Fee, Spelling
-from touchline.sources.tables import Reader, Table, read_tables
+from touchline.sources.spelling import Fee, Reader, Spelling
+from touchline.sources.tables import Table, read_tables
 
 ID, NAME = possible(Player, "id"), possible(Player, "name")
 DAY, SEASON = possible(MarketValue, "date"), possible(Deal, "season")
@@ -73,8 +73,8 @@ def _values(table: Table, name: str, reader: Reader) -> npt.NDArray[np.object_]:
     distinct = np.full(len(column.texts), None)
     for code, text in enumerate(column.texts):
         try:
-            distinct[code] = table.read(name, text, reader)
+            distinct[code] = table.spelling.read(name, text, reader)
         except InvalidInputError as error:
-            row = int(np.argmax(column.codes == code))
-            raise InvalidInputError(f"{table.where(row)}: {error}") from None
+            if len(rows := np.flatnonzero(table.filled & (column.codes == code))):
+                raise InvalidInputError(f"{table.where(rows[0])}: {error}") from None
     return distinct[column.codes]

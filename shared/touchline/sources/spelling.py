@@ -5,12 +5,16 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date, datetime
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from touchline.errors import InvalidInputError
 from touchline.events.football import TransferKind
 
-BLANKS = frozenset({"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", r"\n"})  # fmt: skip
-"""What spreadsheets, databases and data frames put in an empty cell, in lower case."""
+BLANKS = frozenset({
+    "", "-", "–", "—", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "NULL", "null",
+    "None", r"\N",
+})  # fmt: skip
+"""What spreadsheets, databases and data frames put in an empty cell."""
 
 _TIME = (
     r"(?:[T ]\s*\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?\s*(?:[ap]m)?\s*(?:z|utc|[+-]\d\d(?::?\d\d)?)?)?"
@@ -41,6 +45,8 @@ class Fee(NamedTuple):
     kind: TransferKind | None = None
 
 
+LOANS = ("loan", "loan_return")
+
 _FEE_WORDS = {
     "free transfer": Fee(0, "free"),
     "free": Fee(0, "free"),
@@ -54,11 +60,18 @@ _FEE_WORDS = {
 class Spelling:
     """Reads the cells of one file, whose plain cases settle its doubtful ones.
 
-    Each method raises `ValueError` with a reason that completes "'TEXT' ...".
+    Each reader raises `ValueError` with a reason that completes "'TEXT' ...".
     """
 
     def __init__(self, cells: Callable[[], Iterable[str]] = tuple) -> None:
         self._cells = cells
+
+    def read(self, name: str, text: str, reader: "Reader") -> Any:
+        """The value of a cell in column ``name``, or None if it is blank."""
+        try:
+            return None if text in BLANKS else reader(self, text)
+        except ValueError as error:
+            raise InvalidInputError(f"`{name}` {text!r:.60} {error}") from None
 
     def day(self, text: str) -> date:
         if found := _YEAR_FIRST.fullmatch(text):
@@ -74,13 +87,12 @@ class Spelling:
         raise ValueError("is not a date with a four-digit year: write it as YYYY-MM-DD")
 
     def _is_day_first(self, mark: str, first: int, second: int) -> bool:
-        # Nobody puts the month first in a dotted date.
-        orders = self._date_orders or ({True} if mark == "." else set())
-        orders = _orders(first, second) if len(orders) != 1 and len(orders) < 2 else orders
-        if len(orders) == 1:
-            return True in orders
-        if orders:
+        if len(self._date_orders) > 1:
             raise ValueError("is in a file that mixes day-first and month-first dates")
+        if orders := self._date_orders or _orders(first, second):
+            return True in orders
+        if mark == ".":  # Nobody puts the month first in a dotted date.
+            return True
         raise ValueError("is ambiguous, as either number could be the month: write YYYY-MM-DD")
 
     @cached_property
@@ -105,12 +117,12 @@ class Spelling:
         amount = _AMOUNT.fullmatch(_EURO.sub("", lowered).strip())
         assert amount
         digits, unit = amount.groups()
-        if found := _ONE_GROUP.fullmatch(digits):
-            if unit or not (digits.endswith("000") or found[1] in self._thousands_marks):
-                raise ValueError(
-                    f"is ambiguous, as '{found[1]}' could mark thousands or decimals: "
-                    "write whole euros in plain digits"
-                )
+        found = _ONE_GROUP.fullmatch(digits)
+        if found and (unit or not (digits.endswith("000") or found[1] in self._thousands_marks)):
+            raise ValueError(
+                f"is ambiguous, as '{found[1]}' could mark thousands or decimals: "
+                "write whole euros in plain digits"
+            )
         return round(_number(digits, lone_mark_groups=True) * _UNITS.get(unit, 1))
 
     @cached_property
@@ -147,6 +159,10 @@ class Spelling:
 
     def words(self, text: str) -> str:
         return " ".join(text.split())
+
+
+Reader = Callable[[Spelling, str], Any]
+"""Turns a cell that is not blank into a value, or raises `ValueError`."""
 
 
 def _orders(first: int, second: int) -> set[bool]:

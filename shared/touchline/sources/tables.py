@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import numpy.typing as npt
@@ -20,7 +19,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from touchline.errors import InvalidInputError
 from touchline.events import encode
-from touchline.sources.spelling import BLANKS, Spelling
+from touchline.sources.spelling import Spelling
 
 TEXT_FORMATS = (".csv", ".tsv", ".txt")
 WORKBOOK_FORMATS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -29,9 +28,6 @@ TABLE_FORMATS = (*TEXT_FORMATS, *WORKBOOK_FORMATS, ".parquet")
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 30
 """How many rows of title may stand above the header."""
-
-Reader = Callable[[Spelling, str], Any]
-"""Turns a cell that is not blank into a value, or raises `ValueError`."""
 
 _TEXT = pa.dictionary(pa.int32(), pa.string())
 
@@ -51,8 +47,8 @@ class Column:
         texts = [text.strip() for text in whole.dictionary.to_pylist()]
         return cls(texts, whole.indices.to_numpy())
 
-    def filled(self) -> npt.NDArray[np.bool_]:
-        return np.array([bool(text) for text in self.texts], bool)[self.codes]
+    def holds(self, test: Callable[[str], bool]) -> npt.NDArray[np.bool_]:
+        return np.fromiter(map(test, self.texts), bool, len(self.texts))[self.codes]
 
 
 @dataclass(frozen=True)
@@ -62,6 +58,8 @@ class Table:
     header: list[str]
     columns: dict[str, Column]
     """The columns of the header that were asked for."""
+    headings: list[str]
+    """Their names as the file spells them."""
     lines: npt.NDArray[np.int64]
     """Each row's number as an editor or a spreadsheet shows it."""
 
@@ -71,20 +69,14 @@ class Table:
 
     @cached_property
     def filled(self) -> npt.NDArray[np.bool_]:
-        """Which rows are not empty."""
-        return np.any([column.filled() for column in self.columns.values()], axis=0)  # type: ignore[no-any-return]
+        """Which rows are neither empty nor the header again, as in files that were joined."""
+        rows = np.zeros(len(self.lines), bool)
+        for heading, column in zip(self.headings, self.columns.values(), strict=True):
+            rows |= column.holds(lambda text, heading=heading: text not in ("", heading))  # type: ignore[misc]
+        return rows
 
     def where(self, row: int) -> str:
         return f"{self.place}, line {self.lines[row]}"
-
-    def read(self, name: str, text: str, reader: Reader) -> Any:
-        """The value of one cell of column ``name``, or None if it is blank."""
-        if text.lower() in BLANKS:
-            return None
-        try:
-            return reader(self.spelling, text)
-        except ValueError as error:
-            raise InvalidInputError(f"`{name}` {text!r:.60} {error}") from None
 
 
 def format_of(path: Path) -> str:
@@ -109,24 +101,36 @@ def opened(path: Path) -> Iterator[pa.NativeFile]:
         raise InvalidInputError(f"{path}: cannot be read: {error!s:.300}") from None
 
 
+def columns_of(path: Path, names: Collection[str]) -> set[str]:
+    """Which of these columns a file has. Of a text file, only the top is read."""
+    with opened(path) as stream:
+        if format_of(path) in TEXT_FORMATS:
+            return set(_text_header(stream, names)[1].wanted)
+        return {name for table in _tables(path, stream, names) for name in table.columns}
+
+
 def read_tables(path: Path, names: Collection[str]) -> list[Table]:
     """The named columns of a file, or of each sheet of a workbook that has any of them."""
     with opened(path) as stream:
-        if format_of(path) in WORKBOOK_FORMATS:
-            tables = list(_sheets(path, stream.read(), names))
-        elif format_of(path) == ".parquet":
-            tables = list(_parquet(path, stream.read(), names))
-        else:
-            tables = list(_text(path, stream, names))
+        tables = list(_tables(path, stream, names))
     if not tables:
-        expected = ", ".join(islice(names, 6))
+        expected = ", ".join(islice(names, 4))
         raise InvalidInputError(f"{path}: has no header row with columns such as {expected}")
     return tables
+
+
+def _tables(path: Path, stream: pa.NativeFile, names: Collection[str]) -> Iterator[Table]:
+    if format_of(path) in WORKBOOK_FORMATS:
+        return _sheets(path, stream.read(), names)
+    if format_of(path) == ".parquet":
+        return _parquet(path, stream.read(), names)
+    return _text(path, stream, names)
 
 
 @dataclass(frozen=True)
 class _Header:
     row: int
+    cells: Sequence[str]
     names: list[str]
     wanted: dict[str, int]
     """The position of each column that was asked for."""
@@ -135,17 +139,19 @@ class _Header:
         if twice := [name for name in self.wanted if self.names.count(name) > 1]:
             raise InvalidInputError(f"{place}: has two columns named `{twice[0]}`")
         columns = dict(zip(self.wanted, map(Column.of, cells), strict=True))
-        return Table(place, self.names, columns, np.asarray(lines))
+        headings = [self.cells[position].strip() for position in self.wanted.values()]
+        return Table(place, self.names, columns, headings, np.asarray(lines))
 
 
 def _find_header(rows: Iterator[Sequence[str]], names: Collection[str]) -> _Header:
     """The row near the top that has the most of these names."""
-    best = _Header(0, [], {})
+    best = _Header(0, [], [], {})
+    run_together = {name.replace("_", ""): name for name in names}
     for row, cells in enumerate(islice(rows, HEADER_WITHIN)):
-        tidy = [tidy_name(cell) for cell in cells]
+        tidy = [run_together.get(name, name) for name in map(tidy_name, cells)]
         wanted = {name: position for position, name in enumerate(tidy) if name in names}
         if len(wanted) > len(best.wanted):
-            best = _Header(row, tidy, wanted)
+            best = _Header(row, cells, tidy, wanted)
     return best
 
 
@@ -171,7 +177,7 @@ def _sheets(path: Path, content: bytes, names: Collection[str]) -> Iterator[Tabl
         cells = workbook.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
         rows = [list(map(str, row)) for row in cells]
         header = _find_header(iter(rows), names)
-        if len(header.wanted) > 1:
+        if header.wanted:
             body = rows[header.row + 1 :]
             columns = [
                 pa.chunked_array([[row[position] for row in body]], pa.string())
@@ -181,14 +187,18 @@ def _sheets(path: Path, content: bytes, names: Collection[str]) -> Iterator[Tabl
             yield header.table(f"{path}, sheet {sheet}", columns, lines)
 
 
-def _text(path: Path, stream: pa.NativeFile, names: Collection[str]) -> Iterator[Table]:
-    text = io.TextIOWrapper(stream, encoding="utf-8-sig", newline="")
-    top = list(islice(text, HEADER_WITHIN))
+def _text_header(stream: pa.NativeFile, names: Collection[str]) -> tuple[str, _Header]:
+    """The separator that reveals the most names, and the header that it reveals."""
+    top = list(islice(io.TextIOWrapper(stream, encoding="utf-8-sig"), HEADER_WITHIN))
     headers = {
         mark: _find_header((next(csv.reader([line], delimiter=mark)) for line in top), names)
         for mark in SEPARATORS
     }
-    separator, header = max(headers.items(), key=lambda item: len(item[1].wanted))
+    return max(headers.items(), key=lambda item: len(item[1].wanted))
+
+
+def _text(path: Path, stream: pa.NativeFile, names: Collection[str]) -> Iterator[Table]:
+    separator, header = _text_header(stream, names)
     if not header.wanted:
         return
     skipped: list[int] = []

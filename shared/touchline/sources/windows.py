@@ -14,7 +14,7 @@ from touchline.events.football import Position
 from touchline.sources.delivery import WINDOWS, Dataset, Delivery
 from touchline.sources.fields import possible
 from touchline.sources.rows import ID, NAME, SEASON, Shelf, possible_fee
-from touchline.sources.spelling import Fee, Spelling
+from touchline.sources.spelling import LOANS, Fee, Spelling
 from touchline.sources.tables import tidy_name
 
 LEAGUES = {
@@ -85,8 +85,9 @@ def _deal(row: tuple[Any, ...], league_id: str) -> Deal:
     season, _, club, window, movement, other_club, fee, loan, country, *player = row
     player_id, player_name, age, position, market_value = player
     eur, kind = fee or Fee(None)
-    # The id leaves out all that a later download may revise, the fee above all.
-    who = xxh3_64_hexdigest(encode([club, movement, player_id or player_name]))
+    loan = bool(loan) or kind in LOANS
+    # The id leaves out the figures that a later download may revise, the fee above all.
+    who = xxh3_64_hexdigest(encode([club, movement, player_id or player_name, other_club, loan]))
     return Deal(
         id=f"{league_id:.100}/{season}/{window}/{who}",
         league_id=league_id,
@@ -102,14 +103,14 @@ def _deal(row: tuple[Any, ...], league_id: str) -> Deal:
         position=position,
         market_value_eur=market_value,
         fee_eur=eur,
-        loan=bool(loan) or kind in ("loan", "loan_return"),
+        loan=loan,
     )
 
 
 def _numbered(deals: list[Deal]) -> Iterator[Deal]:
-    """A player may leave one club twice in a window: number those deals, in no file's order."""
+    """A few moves are listed twice with different figures: number them, in no file's order."""
     seen: Counter[str] = Counter()
-    for deal in sorted(deals, key=lambda one: (one.id, one.loan, encode(one))):
+    for deal in sorted(deals, key=encode):
         seen[deal.id] += 1
         if seen[deal.id] > 1:
             deal.id += f"/{seen[deal.id]}"

@@ -39,7 +39,7 @@ def read_dataset(shelf: Shelf, downloaded: date | None, fictional: bool) -> Deli
 
     valued = _latest(value.date for value in values)
     seen = (
-        _latest([valued, *(record.date for record in [*games, *contracts])])
+        _latest([valued, *(game.date for game in games), *(one.date for one in contracts)])
         or _latest(one.end_date for one in totals)
         or _latest(move.date for move in moves)
         or downloaded

@@ -7,6 +7,7 @@ from touchline.sources.fields import possible
 from touchline.sources.rows import DAY, ID, NAME, Shelf, possible_fee
 from touchline.sources.spelling import Fee
 from touchline.sources.transfermarkt.players import Names, contract
+from touchline.sources.twins import transfer_id
 
 
 def market_values(shelf: Shelf) -> Iterator[MarketValue]:
@@ -30,7 +31,7 @@ def transfers(shelf: Shelf, names: Names) -> Iterator[Transfer]:
                 names.clubs[club_id] = max(name, names.clubs.get(club_id, name))
         eur, kind = fee or Fee(None)
         yield Transfer(
-            id=f"{player_id}/{seller or '?'}/{buyer or '?'}/{day}",
+            id=transfer_id(player_id, seller, buyer, day),
             date=day,
             player_id=player_id,
             from_club_id=seller,

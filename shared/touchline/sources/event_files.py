@@ -1,0 +1,109 @@
+"""Users' own events, from JSON, JSON Lines and tables whose columns are the events' fields."""
+
+import io
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
+from datetime import date
+from itertools import chain
+from pathlib import Path
+
+import msgspec
+
+from touchline.days import today
+from touchline.errors import InvalidInputError
+from touchline.events import Contract, Event, MarketValue, Match, Transfer, decode
+from touchline.sources.delivery import Delivery
+from touchline.sources.event_tables import COLUMNS, events_in
+from touchline.sources.fields import Translator
+from touchline.sources.spelling import Spelling
+from touchline.sources.tables import format_of, opened, read_tables
+
+JSON_FORMATS = (".json", ".jsonl", ".ndjson")
+SHOWN_PROBLEMS = 20
+
+
+def read_events(path: Path) -> Delivery:
+    """A file's events, or an error that lists its bad rows."""
+    notes: list[str] = []
+    if format_of(path) in JSON_FORMATS:
+        outcomes = _json_events(path)
+    else:
+        outcomes = chain.from_iterable(events_in(one, notes) for one in read_tables(path, COLUMNS))
+    events: list[Event] = []
+    problems: list[str] = []
+    for outcome in outcomes:
+        if not isinstance(outcome, str):
+            events.append(outcome)
+        elif len(problems) < SHOWN_PROBLEMS:
+            problems.append(outcome)
+        else:
+            problems.append("... and more")
+            break
+    if problems:
+        raise InvalidInputError("\n".join(problems))
+    if not events:
+        notes.append(f"{path}: holds no events")
+    return Delivery(written=events, notes=notes, newest=_newest(events))
+
+
+def _newest(events: list[Event]) -> date | None:
+    """Moves may be dated ahead, so they count only when nothing else has a date."""
+    days = {event.date for event in events if isinstance(event, MarketValue | Match | Contract)}
+    now = today()
+    days = days or {event.date for event in events if isinstance(event, Transfer)}
+    return max((day for day in days if day <= now), default=None)
+
+
+def _json_events(path: Path) -> Iterator[Event | str]:
+    """Each event, or in its place what is wrong with it."""
+    translator = Translator(Spelling())
+    with opened(path) as stream:
+        for line, body in _bodies(io.BufferedReader(stream)):
+            events, problems = decode(body)
+            if not problems:
+                yield from events
+                continue
+            try:
+                document = msgspec.json.decode(body)
+            except (msgspec.DecodeError, RecursionError) as error:
+                place = re.search(r" \(byte (\d+)\)", str(error))
+                before = body[: int(place[1])] if place else body.rstrip()
+                reason = str(error).replace(place[0] if place else "", "")
+                line += before.count(b"\n")
+                yield f"{path}, line {line}: not valid JSON: {reason}"
+                continue
+            listed = document if isinstance(document, list) else [document]
+            for below, fields in zip(_starts(body), listed, strict=True):
+                try:
+                    yield translator.event(fields)
+                except InvalidInputError as error:
+                    yield f"{path}, line {line + below}: {error}"
+
+
+def _bodies(file: io.BufferedReader) -> Iterator[tuple[int, bytes]]:
+    """Each JSON value and its line. If the first line is no whole value, the file is one."""
+    lines = chain([file.readline().removeprefix(BOM_UTF8)], file)
+    filled = ((number, line) for number, line in enumerate(lines, 1) if not line.isspace() and line)
+    for number, line in filled:
+        try:
+            msgspec.json.decode(line, type=msgspec.Raw)
+        except (ValueError, RecursionError):
+            if line.lstrip().startswith(b"[") or not line.rstrip().endswith(b"}"):
+                line += file.read()
+        yield number, line
+        yield from filled
+
+
+def _starts(body: bytes) -> Iterable[int]:
+    """How many lines into the body each of its events begins."""
+    if not body.lstrip().startswith(b"["):
+        yield 0
+        return
+    offset = lines = 0
+    for raw in msgspec.json.decode(body, type=list[msgspec.Raw]):
+        start = body.index(raw, offset)
+        lines += body.count(b"\n", offset, start)
+        yield lines
+        offset = start + len(raw)
+        lines += body.count(b"\n", start, offset)
