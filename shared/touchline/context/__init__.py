@@ -1,0 +1,60 @@
+"""What a valuation needs to know about everyone else: clubs, leagues and prices."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from touchline import archive
+from touchline.context.leagues import Leagues
+from touchline.context.prices import Prices, paid_deals
+from touchline.context.ratings import rate
+from touchline.context.sheet import RatingSheet
+from touchline.context.squads import Squads
+from touchline.context.timeline import Timeline
+from touchline.ledger.book import Ledger
+from touchline.ledger.facts import Rows
+
+
+@dataclass(frozen=True)
+class Context:
+    """Built from the facts before ``day``.
+
+    Asked about an earlier day, it answers exactly as a context built on that day would.
+    """
+
+    day: int
+    leagues: Leagues
+    ratings: Timeline
+    """`RATING` rows by club."""
+    squads: Squads
+    prices: Prices
+    deals: Rows
+    """`DEAL` rows, oldest first."""
+    deal_players: list[str]
+    """The id of the player in each deal."""
+
+    @classmethod
+    def build(cls, ledger: Ledger, day: int) -> Self:
+        careers, fixtures = ledger.careers, ledger.fixtures[ledger.fixtures["day"] < day]
+        leagues = Leagues.build(fixtures)
+        who, deals = paid_deals(careers, before=day)
+        return cls(
+            day,
+            leagues,
+            rate(fixtures),
+            Squads.build(careers, leagues, day),
+            Prices.build(deals, leagues),
+            deals,
+            [careers.player_ids[place] for place in who.tolist()],
+        )
+
+    @cached_property
+    def sheet(self) -> RatingSheet:
+        return RatingSheet.of(self.ratings, self.day)
+
+    def to_bytes(self) -> bytes:
+        return archive.dumps(self)
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Self:
+        return archive.loads(content, cls)

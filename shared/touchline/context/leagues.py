@@ -1,0 +1,107 @@
+"""Which league a club plays in, season by season, from results and membership events."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import numpy.typing as npt
+
+from touchline.context.timeline import Timeline, blank
+from touchline.days import SEASON_START_MONTH
+from touchline.kernels import Integers
+from touchline.ledger import facts
+from touchline.ledger.facts import NO_KEY, Rows
+
+PLACE = np.dtype([("league", "i8"), ("country", "i8"), ("market", "i8"), ("carried", "?")])
+"""``carried``: the league is an earlier season's, since nothing is known of this one yet.
+``market`` groups clubs that trade at like prices: the league, or else the country's lower tiers."""
+
+_SEASON = np.dtype([("day", "i4"), ("season", "i2"), ("league", "i8")])
+_COUNTRY = np.dtype([("day", "i4"), ("country", "i8")])
+
+_UNDER_WAY = 20
+"""After this many results, two rounds, a club that has not played has left the league."""
+
+LEAGUE, CUP, INTERNATIONAL = map(facts.COMPETITION_KINDS.index, ("league", "cup", "international"))
+
+
+def competitions_of(fixtures: Rows, keys: Integers) -> tuple[Integers, Integers]:
+    """The kind and country of each competition. One that nobody described counts as a league."""
+    described = fixtures[fixtures["kind"] == facts.COMPETITION]
+    about = Timeline.of(described["competition"], described).at(keys, np.zeros(len(keys)))
+    kinds = np.where(about["detail"] == 0, LEAGUE, about["detail"])
+    return kinds, np.where(kinds == INTERNATIONAL, NO_KEY, about["home"])
+
+
+def seasons_of(days: Integers) -> Integers:
+    months = days.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
+    return (months - (SEASON_START_MONTH - 1)) // 12 + 1970
+
+
+@dataclass(frozen=True)
+class Leagues:
+    memberships: Timeline
+    """By club: each league season that it entered."""
+    seasons: Timeline
+    """By league: the day on which each season was under way."""
+    countries: Timeline
+    """By club: the country of the domestic competitions that it plays in."""
+
+    @classmethod
+    def build(cls, fixtures: Rows) -> Self:
+        results = fixtures[fixtures["kind"] == facts.RESULT]
+        entries = np.concatenate(
+            [fixtures[fixtures["kind"] == facts.MEMBERSHIP], results, _reversed(results)]
+        )
+        entries = entries.take(np.argsort(entries["day"], kind="stable"))
+        kinds, countries = competitions_of(fixtures, entries["competition"])
+        in_league = entries[kinds == LEAGUE]
+        joined = in_league.take(_nth(0, in_league, "home", "competition", "season"))
+        played = results[competitions_of(fixtures, results["competition"])[0] == LEAGUE]
+        under_way = played.take(_nth(_UNDER_WAY - 1, played, "competition", "season"))
+        return cls(
+            Timeline.of(joined["home"], _season_rows(joined)),
+            Timeline.of(under_way["competition"], _season_rows(under_way)),
+            _countries(entries[countries != NO_KEY], countries[countries != NO_KEY]),
+        )
+
+    def at(self, clubs: npt.ArrayLike, days: Integers) -> Rows:
+        """Each club's `PLACE` as known before its day. A league that is not covered is `NO_KEY`."""
+        member = self.memberships.at(clubs, days)
+        left = self.seasons.at(member["league"], days)["season"] > member["season"]
+        places = np.empty(len(days), PLACE)
+        places["league"] = league = np.where(left, NO_KEY, member["league"])
+        places["country"] = country = self.countries.at(clubs, days)["country"]
+        places["market"] = np.where(league == NO_KEY, country, league)
+        places["carried"] = (league != NO_KEY) & (member["season"] < seasons_of(days))
+        return places
+
+
+def _reversed(results: Rows) -> Rows:
+    mirrored = results.copy()
+    mirrored["home"] = results["away"]
+    return mirrored
+
+
+def _nth(n: int, rows: Rows, *fields: str) -> Integers:
+    """The place of the nth row, counting from 0, among those that agree on ``fields``."""
+    order = np.lexsort([rows[field] for field in fields])
+    changes = np.ones(len(rows), bool)
+    changes[1:] = np.any([np.diff(rows[field][order]) != 0 for field in fields], axis=0)
+    firsts = np.flatnonzero(changes)
+    long_enough = np.diff(firsts, append=len(rows)) > n
+    return np.sort(order[firsts[long_enough] + n])
+
+
+def _season_rows(fixtures: Rows) -> Rows:
+    rows = blank(len(fixtures), _SEASON)
+    rows["day"], rows["season"] = fixtures["day"], fixtures["season"]
+    rows["league"] = fixtures["competition"]
+    return rows
+
+
+def _countries(entries: Rows, countries: Integers) -> Timeline:
+    firsts = _nth(0, entries, "home", "competition")
+    rows = blank(len(firsts), _COUNTRY)
+    rows["day"], rows["country"] = entries["day"][firsts], countries[firsts]
+    return Timeline.of(entries["home"][firsts], rows)

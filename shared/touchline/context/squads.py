@@ -1,0 +1,110 @@
+"""Squad values and the price index, from a census of market values every quarter.
+
+The public data holds only players who reach a top league at some time. A sum or a count of a lower
+club's players would therefore betray who rises later. So only clubs already in a covered league
+have a squad here, and both figures read only the most valuable players, who are always present.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from touchline.context.leagues import Leagues
+from touchline.context.situation import FRESH_DAYS, fresh_value, situations
+from touchline.context.timeline import Timeline, blank
+from touchline.kernels import Floats, Integers
+from touchline.ledger import facts
+from touchline.ledger.careers import Careers
+from touchline.ledger.facts import NO_KEY, Rows
+
+SQUAD_DEPTH = 14
+SQUAD = np.dtype([("day", "i4"), ("level", "f4"), ("values", "f4", SQUAD_DEPTH)])
+"""Log market values in falling order, padded with NaN, and the mean of the leading few."""
+_INDEX = np.dtype([("day", "i4"), ("level", "f4")])
+
+_LEADING = 5
+_BASKET = 200
+"""The price index is the mean log market value of this many of the most valuable players."""
+_SMALLEST_BASKET = 20
+_PLAYERS_AT_ONCE = 2_000
+
+
+@dataclass(frozen=True)
+class Squads:
+    values: Timeline
+    """`SQUAD` rows by club."""
+    index: Timeline
+
+    @classmethod
+    def build(cls, careers: Careers, leagues: Leagues, day: int) -> Self:
+        days, clubs, values = map(np.concatenate, zip(*_census(careers, day), strict=True))
+        order = np.lexsort((-values, days))
+        days, clubs, logs = days[order], clubs[order], np.log(values[order])
+        return cls(_squads(days, clubs, logs, leagues), _index(days, logs))
+
+    def at(self, clubs: Integers, days: Integers) -> Rows:
+        """Each club's `SQUAD` at the last census before its day, if that was within a year."""
+        squads = self.values.at(clubs, days)
+        squads[days - squads["day"] > FRESH_DAYS] = blank(1, SQUAD)
+        return squads
+
+    def price_index(self, days: Integers) -> Floats:
+        """The level of prices before each day, in log euros. NaN until enough are valued."""
+        return self.index.at(np.zeros(len(days)), days)["level"].astype(np.float64)
+
+
+def _census_days(first: int, day: int) -> Integers:
+    """The 2nd of March, June, September and December: between windows, or just after one."""
+    start, end = np.array([first, day], "datetime64[D]").astype("datetime64[M]").astype(np.int64)
+    months = np.arange(start - start % 3 + 2, end + 1, 3)
+    days = months.astype("datetime64[M]").astype("datetime64[D]").astype(np.int64) + 1
+    return days[days < day]
+
+
+def _census(careers: Careers, day: int) -> Iterator[tuple[Integers, Integers, Integers]]:
+    """The day, club and value of each valued player at each census, some players at a time."""
+    nobody = np.zeros(0, np.int64)
+    yield nobody, nobody, nobody
+    valuations = np.flatnonzero(careers.facts["kind"] == facts.VALUE)
+    valued_on = careers.facts["day"][valuations]
+    calendar = _census_days(int(valued_on.min(initial=day)), day)
+    bounds = np.searchsorted(valuations, careers.starts)
+    players = np.flatnonzero(np.diff(bounds))
+    for start in range(0, len(players), _PLAYERS_AT_ONCE):
+        some = players[start : start + _PLAYERS_AT_ONCE]
+        first, last = valued_on[bounds[some]], valued_on[bounds[some + 1] - 1]
+        place, census = np.nonzero(
+            (first[:, None] <= calendar) & (calendar <= last[:, None] + FRESH_DAYS)
+        )
+        days = calendar[census]
+        found = situations(careers, some[place], days)
+        values = fresh_value(found, days)
+        counted = (values > 0) & ~found["retired"]
+        yield days[counted], found["club"][counted], values[counted]
+
+
+def _squads(days: Integers, clubs: Integers, logs: Floats, leagues: Leagues) -> Timeline:
+    order = np.argsort(clubs, kind="stable")
+    days, clubs, logs = days[order], clubs[order], logs[order]
+    firsts = np.flatnonzero(np.diff(clubs, prepend=-1) | np.diff(days, prepend=0))
+    sizes = np.diff(firsts, append=len(days))
+    kept = (sizes >= _LEADING) & (leagues.at(clubs[firsts], days[firsts])["league"] != NO_KEY)
+    firsts, sizes, ranks = firsts[kept], sizes[kept], np.arange(SQUAD_DEPTH)
+    rows = blank(len(firsts), SQUAD)
+    values = logs.take(firsts[:, None] + ranks, mode="clip")
+    rows["day"], rows["level"] = days[firsts], values[:, :_LEADING].mean(axis=1)
+    rows["values"] = np.where(ranks < sizes[:, None], values, np.nan)
+    return Timeline.of(clubs[firsts], rows)
+
+
+def _index(days: Integers, logs: Floats) -> Timeline:
+    levels, fewest = [], _SMALLEST_BASKET
+    censuses = np.unique(days, return_index=True, return_counts=True)
+    for day, first, count in zip(*censuses, strict=True):
+        # When values stop arriving the census empties, which is not a fall in prices.
+        if count >= fewest:
+            levels.append((day, logs[first : first + min(count, _BASKET)].mean()))
+            fewest = max(_SMALLEST_BASKET, count // 2)
+    return Timeline.of(np.zeros(len(levels)), np.array(levels, _INDEX))

@@ -1,0 +1,132 @@
+"""The club he plays for, the club that would sell him, and a club that might buy him."""
+
+import numpy as np
+
+from touchline.features.table import Columns, Moment
+from touchline.kernels import Floats, Integers
+from touchline.ledger.facts import NO_KEY, Rows
+
+TOPICS = {
+    "club_strength": "Club strength",
+    "club_abroad": "Club strength",
+    "club_above_league": "Club strength",
+    "league_strength": "League level",
+    "squad_level": "Place in the squad",
+    "squad_rank": "Place in the squad",
+    "value_over_squad": "Place in the squad",
+    "seller_strength": "Selling club",
+    "seller_fees": "Selling club",
+    "seller_premium": "Selling club",
+    "seller_buying_fees": "Selling club",
+    "seller_buying_premium": "Selling club",
+    "seller_income": "Selling club",
+    "seller_spending": "Selling club",
+    "seller_market_fees": "Prices in the seller's league",
+    "seller_market_premium": "Prices in the seller's league",
+    "seller_market_buying_fees": "Prices in the seller's league",
+    "loan_club_fees": "Loans",
+    "loan_club_strength": "Loans",
+}
+
+BUYER_TOPICS = {
+    "buyer_strength": "Buying club",
+    "buyer_abroad": "Buying club",
+    "buyer_squad_level": "Buying club",
+    "buyer_fees": "Buying club",
+    "buyer_premium": "Buying club",
+    "buyer_selling_fees": "Buying club",
+    "buyer_income": "Buyer's recent dealings",
+    "buyer_spending": "Buyer's recent dealings",
+    "buyer_league_strength": "Prices in the buyer's league",
+    "buyer_market_fees": "Prices in the buyer's league",
+    "buyer_market_premium": "Prices in the buyer's league",
+    "buyer_had_him_on_loan": "Fit with the buyer",
+    "same_country": "Fit with the buyer",
+    "going_home": "Fit with the buyer",
+    "step_up": "Fit with the buyer",
+    "value_over_buyer_fees": "Fit with the buyer",
+    "value_over_buyer_squad": "Fit with the buyer",
+}
+
+_RATING_DAYS = 550
+"""A rating is dropped once a club has missed a whole season's cup."""
+
+
+def columns(moment: Moment) -> Columns:
+    context, days, now = moment.context, moment.days, moment.situation
+    prices, seller = context.prices, now["owner"]
+    place = context.leagues.at(seller, days)
+    sales, purchases = prices.club_sales.at(seller, days), prices.club_purchases.at(seller, days)
+    market_sales = prices.market_sales.at(place["market"], days)
+    squad = context.squads.at(now["club"], days)
+    strength = _strength(moment.rating, days)
+    league_strength = _in_league(moment.place, moment.rating["league_strength"])
+    better_valued = (squad["values"] > moment.log_value.astype(np.float32)[:, None]).sum(axis=1)
+    value_over_squad = moment.log_value - squad["level"]
+    loan_club = np.where(moment.years_since(now["loan_seen_on"]) < 0.25, now["loan_club"], NO_KEY)
+    loan_club_fees = prices.club_purchases.at(loan_club, days).log_fee
+    return {
+        "club_strength": strength,
+        "club_abroad": np.where(np.isnan(strength), np.nan, moment.rating["abroad"]),
+        "club_above_league": strength - league_strength,
+        "league_strength": league_strength,
+        "squad_level": squad["level"],
+        "squad_rank": np.where(np.isnan(value_over_squad), np.nan, better_valued + 1),
+        "value_over_squad": value_over_squad,
+        "seller_strength": _strength(context.ratings.at(seller, days), days),
+        "seller_fees": sales.log_fee,
+        "seller_premium": sales.premium,
+        "seller_buying_fees": purchases.log_fee,
+        "seller_buying_premium": purchases.premium,
+        "seller_income": _money(place, sales.recent_eur),
+        "seller_spending": _money(place, purchases.recent_eur),
+        "seller_market_fees": market_sales.log_fee,
+        "seller_market_premium": market_sales.premium,
+        "seller_market_buying_fees": prices.market_purchases.at(place["market"], days).log_fee,
+        "loan_club_fees": np.where(loan_club == NO_KEY, np.nan, loan_club_fees),
+        "loan_club_strength": _strength(context.ratings.at(loan_club, days), days),
+    }
+
+
+def buyer_columns(moment: Moment, buyers: Integers) -> Columns:
+    context, days, now = moment.context, moment.days, moment.situation
+    place, rating = context.leagues.at(buyers, days), context.ratings.at(buyers, days)
+    purchases = context.prices.club_purchases.at(buyers, days)
+    sales = context.prices.club_sales.at(buyers, days)
+    market = context.prices.market_purchases.at(place["market"], days)
+    squad_level, country = context.squads.at(buyers, days)["level"], place["country"]
+    strength = _strength(rating, days)
+    borrowed = (buyers == now["loan_club"]) & (buyers != NO_KEY)
+    return {
+        "buyer_strength": strength,
+        "buyer_abroad": np.where(np.isnan(strength), np.nan, rating["abroad"]),
+        "buyer_squad_level": squad_level,
+        "buyer_fees": purchases.log_fee,
+        "buyer_premium": purchases.premium,
+        "buyer_selling_fees": sales.log_fee,
+        "buyer_income": _money(place, sales.recent_eur),
+        "buyer_spending": _money(place, purchases.recent_eur),
+        "buyer_league_strength": _in_league(place, rating["league_strength"]),
+        "buyer_market_fees": market.log_fee,
+        "buyer_market_premium": market.premium,
+        "buyer_had_him_on_loan": borrowed,
+        "same_country": np.where(country, country == moment.place["country"], np.nan),
+        "going_home": np.where(country, country == moment.profile["nationality"], np.nan),
+        "step_up": strength - _strength(moment.rating, days),
+        "value_over_buyer_fees": moment.log_value - purchases.log_fee,
+        "value_over_buyer_squad": moment.log_value - squad_level,
+    }
+
+
+def _strength(rating: Rows, days: Integers) -> Floats:
+    current = days - rating["day"] <= _RATING_DAYS
+    return np.where(current, rating["attack"] + rating["defence"], np.nan)
+
+
+def _in_league(place: Rows, figure: Floats) -> Floats:
+    return np.where(place["league"] == NO_KEY, np.nan, figure)
+
+
+def _money(place: Rows, euros: Floats) -> Floats:
+    """Only for clubs in a covered league: how many of another's deals are listed tells its fate."""
+    return _in_league(place, np.log1p(euros / 1e6))

@@ -1,0 +1,47 @@
+"""The trained models, as one immutable file."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import Self
+
+from xxhash import xxh3_64_hexdigest
+
+from touchline import archive, features
+from touchline.errors import InvalidInputError
+from touchline.models.fee_accuracy import FeeRecord
+from touchline.models.fees import FeeModel
+
+_SIGNATURE = b"touchline models "
+_LAYOUT = xxh3_64_hexdigest(repr((features.LAYOUT, sorted(features.TOPICS))).encode())
+_HEADER = _SIGNATURE + f"1 {_LAYOUT}\n".encode()
+"""The version of the file's format, and of the features that its models read."""
+
+
+@dataclass(frozen=True)
+class Models:
+    """A model that there was too little data to train is None, and ``missing`` says why."""
+
+    cutoff: date
+    """Only what was dated before this day was used."""
+    missing: list[str]
+    fee: FeeModel | None = None
+    fee_record: FeeRecord | None = None
+
+    @cached_property
+    def id(self) -> str:
+        """A hash of the content."""
+        return xxh3_64_hexdigest(self.to_bytes())
+
+    def to_bytes(self) -> bytes:
+        return _HEADER + archive.dumps(self)
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Self:
+        if not content.startswith(_SIGNATURE):
+            raise InvalidInputError("this is not a Touchline model file")
+        if not content.startswith(_HEADER):
+            raise InvalidInputError(
+                "this model was trained on another version's features: run `touchline train`"
+            )
+        return archive.loads(content[len(_HEADER) :], cls)

@@ -1,0 +1,117 @@
+"""The fee model as it is served: what a club would pay, in log euros, with a range."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from touchline.features import Table
+from touchline.kernels import Floats, Integers
+from touchline.models.boosting import Boosted
+from touchline.models.fee_recipes import LEAST_ELASTICITY
+from touchline.models.ranges import EIGHTY, FIFTY, Ranges
+
+LEVELS = (EIGHTY[0], FIFTY[0], FIFTY[1], EIGHTY[1])
+
+DEFAULT_CONTRACT_CURVE = (0.6, 1.0, 2.0, 3.0), (-0.44, -0.09, 0.10, 0.13)
+"""Years left, and the effect on the log fee, as measured on Transfermarkt deals of 2021-24."""
+
+_UNVALUED_WIDENING = 1.25
+"""A range without a market value is at least this much wider than one with it."""
+
+
+@dataclass(frozen=True)
+class Pricer:
+    """Point estimates for one kind of question: on the open market, or for a buyer."""
+
+    valued: Boosted
+    unvalued: Boosted
+    contract_assumed: bool
+    """Too few past deals had a known contract, so `DEFAULT_CONTRACT_CURVE` stands in."""
+
+    def predict(self, table: Table) -> Floats:
+        logs = self.valued.predict(table) + anchor(table)
+        if len(rows := _unvalued(table)):
+            logs[rows] = self.unvalued.predict(table.take(rows))
+        return logs + self._assumed(table)
+
+    def contributions(self, row: Table) -> tuple[float, dict[str, float]]:
+        """A starting point for this one row, and what each column adds to reach its estimate.
+
+        The start is the market value, or without one the fee for a typical such player.
+        """
+        valued = bool(row["has_value"][0])
+        start, moved = (self.valued if valued else self.unvalued).contributions(row)
+        effects = {name: float(effect[0]) for name, effect in moved.items()}
+        effects["contract_years"] += float(self._assumed(row)[0])
+        if valued:
+            log_value = float(row["log_value"][0])
+            effects["log_value"] += start + float(anchor(row)[0]) - log_value
+            start = log_value
+        return start, effects
+
+    def _assumed(self, table: Table) -> Floats:
+        if not self.contract_assumed:
+            return np.zeros(len(table))
+        return np.nan_to_num(np.interp(table["contract_years"], *DEFAULT_CONTRACT_CURVE))
+
+
+@dataclass(frozen=True)
+class Quotes:
+    """In log euros. ``bounds`` has a row for each of `LEVELS`."""
+
+    logs: Floats
+    spreads: Floats
+    bounds: Floats
+
+
+@dataclass(frozen=True)
+class Quoter:
+    pricer: Pricer
+    valued_ranges: Ranges
+    unvalued_ranges: Ranges
+
+    def quote(self, table: Table) -> Quotes:
+        logs, spreads = self.pricer.predict(table), self.valued_ranges.spread(table)
+        offsets = self.valued_ranges.multiples(LEVELS)[:, None] * spreads
+        if len(rows := _unvalued(table)):
+            multiples = self.unvalued_ranges.multiples(LEVELS)
+            least = _UNVALUED_WIDENING * np.ptp(offsets[:, rows], axis=0) / np.ptp(multiples)
+            spreads[rows] = np.fmax(self.unvalued_ranges.spread(table.take(rows)), least)
+            offsets[:, rows] = multiples[:, None] * spreads[rows]
+        return Quotes(logs, spreads, logs + offsets)
+
+    def chance_below(self, table: Table, log_fees: Floats) -> Floats:
+        """For each row, the chance that a deal is done at this fee or less."""
+        quotes = self.quote(table)
+        multiples = (log_fees - quotes.logs) / quotes.spreads
+        valued, unvalued = self.valued_ranges, self.unvalued_ranges
+        return np.where(
+            table["has_value"], valued.level_of(multiples), unvalued.level_of(multiples)
+        )
+
+
+@dataclass(frozen=True)
+class FeeModel:
+    open: Quoter
+    buyer: Quoter
+
+    def quoter(self, table: Table) -> Quoter:
+        """The buyer's, if the table describes a buyer."""
+        return self.buyer if "buyer_fees" in table.columns else self.open
+
+    @property
+    def contract_assumed(self) -> bool:
+        return self.open.pricer.contract_assumed
+
+
+def anchor(table: Table) -> Floats:
+    """The part of the log fee that follows the market value whatever the trees say."""
+    return LEAST_ELASTICITY * table["log_value"].astype(np.float64)
+
+
+def euros(logs: Floats) -> Integers:
+    return np.rint(np.exp(logs)).astype(np.int64)
+
+
+def _unvalued(table: Table) -> Integers:
+    return np.flatnonzero(table["has_value"] == 0)

@@ -1,0 +1,1 @@
+"""From features and models to the answers that users read."""

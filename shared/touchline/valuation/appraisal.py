@@ -1,0 +1,103 @@
+"""The hot path: one row of numbers for each player, with no Python run per player."""
+
+from enum import IntEnum, IntFlag, auto
+
+import numpy as np
+
+from touchline.context import Context
+from touchline.context.timeline import blank
+from touchline.days import NO_DAY
+from touchline.features import Table, features
+from touchline.kernels import Integers
+from touchline.ledger.careers import Careers
+from touchline.ledger.facts import Rows
+from touchline.models import Models
+from touchline.models.fees import FeeModel, euros
+
+
+class Status(IntEnum):
+    """Whether a player has a fee estimate, and if not, why."""
+
+    ESTIMATED = 0
+    RETIRED = auto()
+    INACTIVE = auto()
+    NO_MODEL = auto()
+
+
+class Caveat(IntFlag):
+    NO_VALUE = auto()
+    OLD_VALUE = auto()
+    FREE_AGENT = auto()
+    ON_LOAN = auto()
+    CONTRACT_ASSUMED = auto()
+    LEAGUE_CARRIED = auto()
+
+
+APPRAISAL = np.dtype([
+    ("status", "u1"), ("position", "u1"), ("foot", "u1"), ("warnings", "u2"),
+    ("data_through", "i4"), ("born", "i4"), ("contract_until", "i4"), ("minutes_last_year", "f4"),
+    ("club", "i8"), ("owner", "i8"), ("league", "i8"), ("market_value", "i8"),
+    ("fee", "i8"), ("fee_low", "i8"), ("fee_low_50", "i8"), ("fee_high_50", "i8"), ("fee_high", "i8"),
+])  # fmt: skip
+"""Money is euros. Unknown is `NO_DAY` for a day, NaN for a float, and 0 for a key or an amount.
+``warnings`` holds `Caveat` bits. The fees mean something only if ``status`` is ``ESTIMATED``."""
+
+_BOUNDS = ("fee_low", "fee_low_50", "fee_high_50", "fee_high")
+
+INACTIVE_DAYS = 730
+"""Two years with no match, value or move, and no running contract."""
+_PLAYING_AGES = 14, 36
+"""A player known only by his profile is taken to be active between these ages."""
+
+
+def appraise(careers: Careers, context: Context, models: Models | None, day: int) -> Rows:
+    """An `APPRAISAL` of each player as of ``day``."""
+    return appraise_table(features(careers, context, day), models)
+
+
+def appraise_table(table: Table, models: Models | None) -> Rows:
+    """An `APPRAISAL` of each row of features, which may pose a what-if."""
+    rows, now = blank(len(table), APPRAISAL), table.situation
+    for field in ("position", "foot", "born"):
+        rows[field] = table.profile[field]
+    for field in ("club", "owner", "contract_until"):
+        rows[field] = now[field]
+    rows["data_through"], rows["market_value"] = now["last_fact_on"], now["value"]
+    rows["league"], rows["minutes_last_year"] = table.place["league"], table["minutes_last_year"]
+    fee_model = models.fee if models else None
+    rows["status"] = _status(table, fee_model)
+    rows["warnings"] = np.where(rows["status"], 0, _caveats(table, fee_model))
+    if fee_model:
+        quotes = fee_model.quoter(table).quote(table)
+        priced = (rows["status"] == Status.ESTIMATED) & ~now["free_agent"]
+        for field, logs in zip(("fee", *_BOUNDS), (quotes.logs, *quotes.bounds), strict=True):
+            rows[field] = euros(logs) * priced
+    return rows
+
+
+def _status(table: Table, fee_model: FeeModel | None) -> Integers:
+    now, age = table.situation, table["age"]
+    silent = (table.days - now["last_fact_on"] > INACTIVE_DAYS) & (now["contract_until"] == NO_DAY)
+    newcomer = (
+        (now["last_fact_on"] == NO_DAY) & ~(age < _PLAYING_AGES[0]) & ~(age > _PLAYING_AGES[1])
+    )
+    active = Status.ESTIMATED if fee_model else Status.NO_MODEL
+    inactive = np.where(silent & ~newcomer, Status.INACTIVE, active)
+    return np.where(now["retired"], Status.RETIRED, inactive)
+
+
+def _caveats(table: Table, fee_model: FeeModel | None) -> Integers:
+    now = table.situation
+    assumed = fee_model is not None and fee_model.contract_assumed
+    conditions = {
+        Caveat.NO_VALUE: now["value"] == 0,
+        Caveat.OLD_VALUE: (now["value"] > 0) & (table["has_value"] == 0),
+        Caveat.FREE_AGENT: now["free_agent"],
+        Caveat.ON_LOAN: now["on_loan"],
+        Caveat.CONTRACT_ASSUMED: assumed & (now["contract_until"] != NO_DAY),
+        Caveat.LEAGUE_CARRIED: table.place["carried"],
+    }
+    bits = np.zeros(len(table), np.int64)
+    for caveat, holds in conditions.items():
+        bits += holds * caveat.value
+    return bits

@@ -1,0 +1,67 @@
+"""What on-request answers need besides one player's career."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+
+from touchline.context import Context
+from touchline.days import DAYS_PER_YEAR, NO_DAY, date_of, day_of
+from touchline.errors import InvalidInputError, NotEnoughDataError, NotFoundError
+from touchline.events.football import CLUB_STATES
+from touchline.features import Table, features
+from touchline.ledger.careers import Careers
+from touchline.ledger.facts import key_of
+from touchline.models import Models
+from touchline.models.fees import FeeModel
+
+LONGEST_CONTRACT_YEARS = 12
+
+
+@dataclass(frozen=True)
+class Desk:
+    context: Context
+    models: Models | None
+    day: int
+    ids: Mapping[int, str]
+    """The club or competition id behind each key."""
+
+    @cached_property
+    def as_of(self) -> date:
+        return date_of(self.day)
+
+    @property
+    def fee_model(self) -> FeeModel:
+        if self.models is None:
+            raise NotEnoughDataError("no model has been trained yet")
+        if self.models.fee is None:
+            raise NotEnoughDataError(f"no fee model: {'; '.join(self.models.missing)}")
+        return self.models.fee
+
+    def describe(
+        self, career: Careers, buyer_id: str | None = None, contract_until: date | None = None
+    ) -> Table:
+        """One player's features today, supposing this buyer and this end to his contract."""
+        buyer = None if buyer_id is None else self._club_key(buyer_id)
+        row = features(career, self.context, self.day, buyers=buyer)
+        if buyer == row.situation["owner"][0]:
+            raise InvalidInputError(f"club {buyer_id} already owns this player")
+        return row if contract_until is None else _under_contract(row, day_of(contract_until))
+
+    def _club_key(self, club_id: str) -> int:
+        if club_id in CLUB_STATES:
+            raise InvalidInputError(f"{club_id} stands for a state such as retired, not for a club")
+        if key_of(club_id) not in self.ids:
+            raise NotFoundError(f"no match or transfer names a club with the id {club_id!r}")
+        return key_of(club_id)
+
+
+def _under_contract(row: Table, until: int) -> Table:
+    """A contract that has ended by the row's day makes a free agent."""
+    years = (until - int(row.days[0])) / DAYS_PER_YEAR
+    if years > LONGEST_CONTRACT_YEARS:
+        raise InvalidInputError(f"a contract cannot run over {LONGEST_CONTRACT_YEARS} more years")
+    situation = row.situation.copy()
+    situation["free_agent"] = years <= 0
+    situation["contract_until"] = until if years > 0 else NO_DAY
+    return replace(row, situation=situation).replaced(contract_years=max(years, 0))
