@@ -1,5 +1,6 @@
 """The events that hold what users make and choose, so that the log is a complete backup."""
 
+from datetime import date
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -42,4 +43,10 @@ class IdMapping(Record, tag="mapping", kw_only=True):
     known_id: Id | None = None
     """Null while the match waits for review."""
     name: Name | None = None
+    born: date | None = None
     candidates: Annotated[list[Id], Meta(max_length=20)] = []  # noqa: RUF012
+    first_seen: date | None = None
+    """The day of the earliest deal or match that names it."""
+    reviewed: bool = False
+    due: bool = False
+    """Set until the feed has read again from ``first_seen``."""
