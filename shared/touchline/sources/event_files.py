@@ -1,12 +1,11 @@
 """Users' own events, from JSON, JSON Lines and tables whose columns are the events' fields."""
 
-import io
 import re
-from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import chain
 from pathlib import Path
+from typing import TextIO
 
 import msgspec
 
@@ -16,8 +15,8 @@ from touchline.events import Contract, Event, MarketValue, Match, Transfer, deco
 from touchline.sources.delivery import Delivery
 from touchline.sources.event_tables import COLUMNS, events_in
 from touchline.sources.fields import Translator
+from touchline.sources.files import as_text, format_of, opened, read_tables
 from touchline.sources.spelling import Spelling
-from touchline.sources.tables import format_of, opened, read_tables
 
 JSON_FORMATS = (".json", ".jsonl", ".ndjson")
 SHOWN_PROBLEMS = 20
@@ -57,21 +56,25 @@ def _newest(events: list[Event]) -> date | None:
 
 def _json_events(path: Path) -> Iterator[Event | str]:
     """Each event, or in its place what is wrong with it."""
-    translator = Translator(Spelling())
+    translator = Translator(Spelling(lambda: _quoted(path)))
     with opened(path) as stream:
-        for line, body in _bodies(io.BufferedReader(stream)):
+        for line, body in _bodies(as_text(stream)):
             events, problems = decode(body)
             if not problems:
                 yield from events
                 continue
             try:
                 document = msgspec.json.decode(body)
-            except (msgspec.DecodeError, RecursionError) as error:
+            except (ValueError, RecursionError) as error:
                 place = re.search(r" \(byte (\d+)\)", str(error))
                 before = body[: int(place[1])] if place else body.rstrip()
-                reason = str(error).replace(place[0] if place else "", "")
+                reason = (
+                    str(error)
+                    .replace(place[0] if place else "", "")
+                    .replace("Input data", "the JSON")
+                )
                 line += before.count(b"\n")
-                yield f"{path}, line {line}: not valid JSON: {reason}"
+                yield f"{path}, line {line}: {reason}"
                 continue
             listed = document if isinstance(document, list) else [document]
             for below, fields in zip(_starts(body), listed, strict=True):
@@ -81,18 +84,26 @@ def _json_events(path: Path) -> Iterator[Event | str]:
                     yield f"{path}, line {line + below}: {error}"
 
 
-def _bodies(file: io.BufferedReader) -> Iterator[tuple[int, bytes]]:
+def _quoted(path: Path) -> Iterator[str]:
+    with opened(path) as stream:
+        for line in as_text(stream):
+            yield from line.split('"')[1::2]
+
+
+def _bodies(file: TextIO) -> Iterator[tuple[int, bytes]]:
     """Each JSON value and its line. If the first line is no whole value, the file is one."""
-    lines = chain([file.readline().removeprefix(BOM_UTF8)], file)
-    filled = ((number, line) for number, line in enumerate(lines, 1) if not line.isspace() and line)
-    for number, line in filled:
-        try:
-            msgspec.json.decode(line, type=msgspec.Raw)
-        except (ValueError, RecursionError):
-            if line.lstrip().startswith(b"[") or not line.rstrip().endswith(b"}"):
-                line += file.read()
-        yield number, line
-        yield from filled
+    filled = ((number, line) for number, line in enumerate(file, 1) if not line.isspace())
+    for number, first in filled:
+        yield number, (first if _is_json(first) else first + file.read()).encode()
+        yield from ((number, line.encode()) for number, line in filled)
+
+
+def _is_json(text: str) -> bool:
+    try:
+        msgspec.json.decode(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
 
 
 def _starts(body: bytes) -> Iterable[int]:

@@ -32,16 +32,19 @@ class _Sheet:
     row: int
     fields: dict[str, Any] = field(default_factory=dict)
     lines: list[Any] = field(default_factory=list)
+    unread_rows: int = 0
 
     def add(self, cells: dict[str, str], translator: Translator) -> None:
+        self.unread_rows += 1
         if line := {name: cells.pop(name) for name in cells.keys() & LINE_FIELDS}:
             self.lines.append(translator.line(line))
         for name, value in translator.fields(TYPES["match"], cells).items():
             if self.fields.setdefault(name, value) != value:
                 raise InvalidInputError(f"`{name}` differs from an earlier row of this match")
+        self.unread_rows -= 1
 
     def whole(self) -> dict[str, Any]:
-        lines = [one for place, one in enumerate(self.lines) if one not in self.lines[:place]]
+        lines = list({frozenset(line.items()): line for line in self.lines}.values())
         return {"type": "match", **self.fields, **({"lines": lines} if lines else {})}
 
 
@@ -68,7 +71,7 @@ def events_in(table: Table, notes: list[str]) -> Iterator[Event | str]:
                 yield translator.event({"type": kind, **cells})
         except InvalidInputError as error:
             yield f"{table.where(row)}: {error}"
-    for sheet in sheets.values():
+    for sheet in (one for one in sheets.values() if not one.unread_rows):
         try:
             yield translator.event(sheet.whole())
         except InvalidInputError as error:

@@ -79,7 +79,7 @@ def possible(kind: type[msgspec.Struct], field: str) -> Reader:
 def type_named(name: object) -> str:
     tidy = tidy_name(name) if isinstance(name, str) and name not in TYPES else name
     if not isinstance(tidy, str) or tidy not in TYPES:
-        raise InvalidInputError(f"`type` must be one of {', '.join(TYPES)}, not {name or ''!r:.60}")
+        raise InvalidInputError(f"`type` {name or ''!r:.60} is none of {', '.join(TYPES)}")
     return tidy
 
 

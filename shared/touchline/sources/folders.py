@@ -10,8 +10,8 @@ from touchline.errors import InvalidInputError
 from touchline.sources import transfermarkt, windows
 from touchline.sources.delivery import TRANSFERMARKT, UNDERSTAT, Delivery
 from touchline.sources.event_files import JSON_FORMATS, read_events
+from touchline.sources.files import TABLE_FORMATS, columns_of, format_of
 from touchline.sources.rows import Shelf
-from touchline.sources.tables import TABLE_FORMATS, columns_of, format_of
 
 FORMATS = (*JSON_FORMATS, *TABLE_FORMATS)
 FICTIONAL_MARKER = "FICTIONAL"

@@ -54,11 +54,11 @@ def _changes(
     unlisted = (one for one in held.values() if one.id not in listed)
     told_already = set()
     for new, old in twins(fresh, unlisted):
-        if outdated or old.downloaded is None:
+        if outdated or dataset.downloaded < (old.downloaded or date.max):
             told_already.add(new.id)
         else:
             withdrawal = Retraction(type=old.type, id=old.id, retracted=True)
-            yield _succeeding(old, withdrawal, dataset.downloaded)
+            yield succeeding(old, withdrawal, dataset.downloaded)
 
     for record in records:
         holder = held.get(record.id)
@@ -69,8 +69,8 @@ def _changes(
         elif holder.downloaded is not None:
             behind = outdated or dataset.downloaded < holder.downloaded
             merged = _filled(holder, record) if behind else _filled(record, holder)
-            if replace(merged, revision=holder.revision, downloaded=holder.downloaded) != holder:
-                yield _succeeding(
+            if differs(holder, merged):
+                yield succeeding(
                     holder, merged, holder.downloaded if behind else dataset.downloaded
                 )
 
@@ -86,7 +86,12 @@ def _filled(record: Event, spare: Event) -> Event:
     return record
 
 
-def _succeeding(holder: Event, event: Event, downloaded: date) -> Event:
+def differs(holder: Event, event: Event) -> bool:
+    """Whether the event says anything else, whenever it was downloaded."""
+    return replace(event, revision=holder.revision, downloaded=holder.downloaded) != holder
+
+
+def succeeding(holder: Event, event: Event, downloaded: date) -> Event:
     """The event, ranked above the holder even if both downloads bear one date."""
     revision = holder.revision + 1 if holder.downloaded == downloaded else 0
     return replace(event, downloaded=downloaded, revision=revision)

@@ -12,8 +12,9 @@ from touchline.errors import InvalidInputError
 from touchline.events import Deal, MarketValue, Player
 from touchline.events.base import MAX_EUR
 from touchline.sources.fields import possible
+from touchline.sources.files import read_tables
 from touchline.sources.spelling import Fee, Reader, Spelling
-from touchline.sources.tables import Table, read_tables
+from touchline.sources.tables import Table
 
 ID, NAME = possible(Player, "id"), possible(Player, "name")
 DAY, SEASON = possible(MarketValue, "date"), possible(Deal, "season")

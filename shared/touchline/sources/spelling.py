@@ -21,12 +21,16 @@ _TIME = (
 )
 _YEAR_FIRST = re.compile(rf"(\d{{4}})[-/.](\d\d?)[-/.](\d\d?){_TIME}", re.IGNORECASE)
 _YEAR_LAST = re.compile(rf"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{{4}}){_TIME}", re.IGNORECASE)
+_NOT_THE_DAY = re.compile(rf"{_TIME}$|(?<=\d)(st|nd|rd|th)|[-,./]", re.IGNORECASE)
+_SERIAL = re.compile(r"\d{5}([.,]\d+)?")
 _WORDED = ("%Y%m%d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _ONE_GROUP = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 _NUMBER = re.compile(r"[-+]?(?:\d{1,30}(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d\d?)?", re.IGNORECASE)
 _GAPS = re.compile(r"(?<=\d)[\s'’_](?=\d{3}(?!\d))")
+
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f]")
 
 _EURO = re.compile(r"€|euros?|eur")
 _OTHER_CURRENCY = re.compile(r"[$£¥₺₽₹]|(?<![a-z])(?:usd|gbp|chf|sar|try|brl|jpy|[dsn][eok]k)")
@@ -80,10 +84,12 @@ class Spelling:
             first, second, year = int(found[1]), int(found[3]), int(found[4])
             day_first = first == second or self._is_day_first(found[2], first, second)
             return _calendar_day(year, *((second, first) if day_first else (first, second)))
-        words = " ".join(re.sub(r"(?<=\d)(st|nd|rd|th)|[-,./]", " ", text).split())
+        words = " ".join(_NOT_THE_DAY.sub(" ", text).split())
         for layout in _WORDED if len(words) >= len("YYYYMMDD") else ():
             with suppress(ValueError):
                 return datetime.strptime(words, layout).date()
+        if _SERIAL.fullmatch(text):
+            raise ValueError("is a spreadsheet's day number: format the column as dates")
         raise ValueError("is not a date with a four-digit year: write it as YYYY-MM-DD")
 
     def _is_day_first(self, mark: str, first: int, second: int) -> bool:
@@ -158,7 +164,7 @@ class Spelling:
         return re.sub(r"^(-?\d+)[.,]0+$", r"\1", text)
 
     def words(self, text: str) -> str:
-        return " ".join(text.split())
+        return " ".join(_CONTROL.sub(" ", text).split())
 
 
 Reader = Callable[[Spelling, str], Any]

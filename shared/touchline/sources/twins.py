@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from datetime import date
+from operator import itemgetter
 from typing import NamedTuple
 
 from touchline.events import Deal, Event, Match, Retraction, Transfer
@@ -12,6 +13,8 @@ REDATED_WITHIN_DAYS = 150
 """Less than the gap between two windows, in which the same loan may be agreed again."""
 REPLANNED_WITHIN_DAYS = 550
 """A move that was dated ahead, such as a loan's end, can be brought forward or put off a season."""
+ONE_CLUB_WITHIN_DAYS = 14
+"""Sources differ on the other club, as when one names the reserves and another the first team."""
 SAME_MATCH_WITHIN_DAYS = 1
 """Sources date a late kick-off by different time zones."""
 
@@ -22,51 +25,57 @@ class _Likeness(NamedTuple):
     key: Hashable
     day: date = date.min
     slack_days: int = 0
+    loose: bool = False
 
 
 def transfer_id(player_id: str, seller: str | None, buyer: str | None, day: date) -> str:
     """Some players move twice in a day, so an imported transfer's id names both clubs."""
-    return f"{player_id}/{seller or '?'}/{buyer or '?'}/{day}"
+    return f"{_route(player_id, seller, buyer)}/{day}"
 
 
 def twins(fresh: Iterable[Event], held: Iterable[Event]) -> Iterator[tuple[Event, Event]]:
     """Pairs of a fresh and a held record of one thing, nearest in date first, each used once."""
     alike: defaultdict[Hashable, list[tuple[_Likeness, Event]]] = defaultdict(list)
     for old in held:
-        if likeness := _likeness(old):
+        for likeness in _likenesses(old):
             alike[likeness.key].append((likeness, old))
     pairs = [
-        (gap, new, old)
+        ((one.loose, gap, new.id, old.id), new, old)
         for new in (fresh if alike else ())
-        if (one := _likeness(new))
+        for one in _likenesses(new)
         for other, old in alike.get(one.key, ())
         if (gap := abs(one.day - other.day).days) <= max(one.slack_days, other.slack_days)
     ]
     paired: set[tuple[str, str]] = set()
-    for _, new, old in sorted(pairs, key=lambda pair: (pair[0], pair[1].id, pair[2].id)):
+    for _, new, old in sorted(pairs, key=itemgetter(0)):
         both = {(new.type, new.id), (old.type, old.id)}
         if not both & paired:
             paired |= both
             yield new, old
 
 
-def _likeness(event: Event) -> _Likeness | None:
+def _route(player_id: str, seller: str | None, buyer: str | None) -> str:
+    return f"{player_id}/{seller or '?'}/{buyer or '?'}"
+
+
+def _likenesses(event: Event) -> Iterator[_Likeness]:
     match event:
-        case Transfer():
-            route = transfer_id(event.player_id, event.from_club_id, event.to_club_id, date.min)
-            planned = event.date > (event.downloaded or date.max)
+        case Transfer(player_id=player, from_club_id=seller, to_club_id=buyer, date=day):
+            planned = day > (event.downloaded or date.max)
             slack = REPLANNED_WITHIN_DAYS if planned else REDATED_WITHIN_DAYS
-            return _Likeness(route.rpartition("/")[0], event.date, slack)
+            yield _Likeness(_route(player, seller, buyer), day, slack)
+            for side, club in ("from", seller), ("to", buyer):
+                if club:
+                    yield _Likeness((player, side, club), day, ONE_CLUB_WITHIN_DAYS, loose=True)
         case Retraction(type="transfer", downloaded=None):
             # A user struck out this deal, and it must not come back under another date.
-            route, _, day = event.id.rpartition("/")
+            route, _, dated = event.id.rpartition("/")
             with suppress(ValueError):
-                return _Likeness(route, date.fromisoformat(day), REDATED_WITHIN_DAYS)
+                yield _Likeness(route, date.fromisoformat(dated), REDATED_WITHIN_DAYS)
         case Match():
             clubs = event.home_club_id, event.away_club_id
-            return _Likeness(clubs, event.date, SAME_MATCH_WITHIN_DAYS)
+            yield _Likeness(clubs, event.date, SAME_MATCH_WITHIN_DAYS)
         case Deal():
             # The lists know clubs only by name, and clubs are renamed.
-            player = event.player_id or event.player_name
-            return _Likeness((event.league_id, event.season, event.window, event.movement, player))
-    return None
+            player = event.player_id or event.player_name or ""
+            yield _Likeness((event.league_id, event.season, event.window, event.movement, player))

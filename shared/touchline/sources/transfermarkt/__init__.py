@@ -24,6 +24,8 @@ TABLES = frozenset({
 
 VALUATION_LULL = timedelta(days=14)
 """How long a download may go on gaining transfers after its newest valuation."""
+DEALING_LULL = timedelta(days=3)
+"""The longest that an open market goes without a paid move."""
 EFFECTIVE_DAYS = {(6, 30), (7, 1), (12, 31), (1, 1)}
 """The months and days on which deals that were agreed ahead take effect."""
 
@@ -76,7 +78,10 @@ def _latest(days: Iterable[date | None]) -> date | None:
 
 
 def _last_dealing(moves: list[Transfer], seen: date) -> date:
-    """A fee paid on an ordinary day soon after ``seen`` shows that the data goes on until then."""
-    paid = {move.date for move in moves if move.fee_eur}
-    ordinary = (day for day in paid if (day.month, day.day) not in EFFECTIVE_DAYS)
-    return max(seen, _latest(day for day in ordinary if day <= seen + VALUATION_LULL) or seen)
+    """Fees paid on ordinary days soon after ``seen`` show that the data goes on until then."""
+    paid = {move.date for move in moves if move.fee_eur and move.date > seen}
+    last, horizon = seen, seen + VALUATION_LULL
+    for day in sorted(paid):
+        if day <= min(horizon, today()) and (day.month, day.day) not in EFFECTIVE_DAYS:
+            last, horizon = day, max(horizon, day + DEALING_LULL)
+    return last

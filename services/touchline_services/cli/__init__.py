@@ -1,0 +1,43 @@
+"""The ``touchline`` command. Each command imports what it needs when it runs, so help is quick."""
+
+import sys
+
+import click
+
+from touchline.errors import TouchlineError
+from touchline_services.cli import backtest, feed, fetch, models, players, records, simulate, system
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="touchline")
+def touchline() -> None:
+    """Live football valuations. Try `touchline demo`."""
+
+
+for command in (
+    system.demo,
+    system.up,
+    system.replay,
+    system.serve,
+    system.status,
+    fetch.fetch,
+    feed.feed,
+    records.send,
+    records.export,
+    records.rejected,
+    models.train,
+    models.rollback,
+    backtest.backtest,
+    players.search,
+    players.shortlist,
+    simulate.simulate,
+):
+    touchline.add_command(command)
+
+
+def main() -> None:
+    try:
+        touchline(prog_name="touchline")
+    except (TouchlineError, OSError) as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(1)

@@ -1,0 +1,121 @@
+"""Commands that run a vendor's live feed, and settle the ids that it could not tie to ours."""
+
+import os
+import time
+from datetime import date
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from touchline.errors import InvalidInputError, UnavailableError
+from touchline_services.cli import options, printing
+from touchline_services.cli.fetch import pause
+from touchline_services.cli.options import say
+
+if TYPE_CHECKING:
+    from touchline.feeds.reports import Vendor
+    from touchline_services.cli.client import Client
+
+VENDORS = {"sportmonks": "Sportmonks"}
+"""Each vendor's module in `touchline.feeds`, and its class there."""
+
+
+@click.group()
+def feed() -> None:
+    """Follow a vendor's transfers and results."""
+
+
+def _follower(name: str, title: str) -> click.Command:
+    variable = f"{name.upper()}_TOKEN"
+
+    @click.command(name, help=f"Poll {title} and publish what changed. Reads ${variable}.")
+    @click.option("--since", type=options.Day(), help="First read from this day.")
+    @click.option("--once", is_flag=True, help="Poll once and stop.")
+    @click.option(
+        "--every",
+        metavar="SECONDS",
+        type=click.IntRange(1, 86_400),
+        default=900,
+        show_default=True,
+        help="The wait between polls.",
+    )
+    @click.option("--url", envvar=f"{name.upper()}_URL", help="Another address for the API.")
+    @options.connected
+    def follow(
+        client: "Client", since: date | None, once: bool, every: int, url: str | None
+    ) -> None:
+        from touchline_services.cli.client import NotRunningError
+
+        if not (token := os.environ.get(variable, "").strip()):
+            raise InvalidInputError(f"Set {variable} to your {title} API token.")
+        kind = getattr(import_module(f"touchline.feeds.{name}"), title)
+        vendor = kind(token, url or kind.url, pause)
+        client.get("/v1/status")
+        while True:
+            try:
+                _poll(client, vendor, since)
+                since = None
+            except (UnavailableError, NotRunningError) as error:
+                if once:
+                    raise
+                say(f"{printing.plain(error)}. The next poll will resume.")
+            if once:
+                return
+            time.sleep(every)
+
+    return follow
+
+
+def _poll(client: "Client", vendor: "Vendor", since: date | None) -> None:
+    from touchline.days import today
+    from touchline.feeds.polling import poll
+
+    outcome = poll(vendor, client.winners, client.publish, today(), since)
+    for note in outcome.notes:
+        say(printing.plain(note))
+    review = f" {outcome.waiting:,} in doubt: see `touchline feed review`." * bool(outcome.waiting)
+    click.echo(f"Deals and matches published: {outcome.published:,}.{review}")
+
+
+for vendor_name, vendor_title in VENDORS.items():
+    feed.add_command(_follower(vendor_name, vendor_title))
+
+
+@feed.command()
+@click.option("--all", "everything", is_flag=True, help="List the settled ones too.")
+@options.as_json
+@options.connected
+def review(client: "Client", everything: bool, as_json: bool) -> None:
+    """List the vendor's players, clubs and competitions that are in doubt."""
+    from dataclasses import asdict
+
+    from touchline.feeds.review import cases
+
+    found = cases(cache(client.winners), settled_too=everything)
+    if as_json:
+        printing.print_json({"items": [asdict(case) for case in found]})
+        return
+    rows: list[dict[str, Any]] = [
+        {**asdict(case), "candidates": "; ".join(map(str, case.candidates)) or None}
+        for case in found
+    ]
+    columns = {"id": "Mapping", "name": "Name", "born": "Born", "candidates": "Could be"}
+    printing.print_table(rows, columns | ({"known_id": "Is"} if everything else {}))
+
+
+@feed.command()
+@click.argument("mapping")
+@click.argument("known_id", required=False)
+@click.option("--new", is_flag=True, help="It is none of the known ones.")
+@options.connected
+def settle(client: "Client", mapping: str, known_id: str | None, new: bool) -> None:
+    """Say that MAPPING is KNOWN_ID. The next poll publishes what was held back."""
+    from touchline.feeds.review import settled
+
+    if new == (known_id is not None):
+        raise click.UsageError("Give either a KNOWN_ID or --new.")
+    decision = settled(client.winners, mapping, known_id)
+    client.publish([decision])
+    click.echo(printing.plain(f"{decision.name or decision.id} is {decision.known_id}."))

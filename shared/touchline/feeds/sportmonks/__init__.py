@@ -1,0 +1,40 @@
+"""The Sportmonks Football API v3, as docs.sportmonks.com describes it."""
+
+from collections.abc import Callable, Iterator
+from datetime import date
+from typing import Any
+
+import msgspec
+
+from touchline.errors import InvalidInputError
+from touchline.feeds.reports import Report
+from touchline.feeds.sportmonks import rows
+from touchline.feeds.sportmonks.pages import Pages
+from touchline.sources.retries import Pause
+
+
+class Sportmonks:
+    name = "sportmonks"
+    span_days = 31
+    url = "https://api.sportmonks.com/v3/football"
+
+    def __init__(self, token: str, url: str, pause: Pause) -> None:
+        self._pages = Pages(token, url, pause)
+
+    def transfers(self, first: date, last: date) -> Iterator[Report | str]:
+        path, include = f"transfers/between/{first}/{last}", "player;fromTeam;toTeam"
+        return self._reports(path, include, rows.Move, rows.Move.reports)
+
+    def matches(self, first: date, last: date) -> Iterator[Report | str]:
+        path = f"fixtures/between/{first}/{last}"
+        include = "participants;scores;league.country;lineups.player;lineups.details"
+        return self._reports(path, include, rows.Fixture, rows.Fixture.reports)
+
+    def _reports(
+        self, path: str, include: str, shape: type, tell: Callable[[Any], Iterator[Report | str]]
+    ) -> Iterator[Report | str]:
+        for row in self._pages.rows(path, include):
+            try:
+                yield from tell(msgspec.convert(row, shape, strict=False))
+            except (ValueError, InvalidInputError) as error:
+                yield f"left out {shape.__name__.lower()} {row.get('id')}: {error}"
