@@ -13,6 +13,7 @@ from touchline.errors import InvalidInputError
 
 if TYPE_CHECKING:
     from touchline.backtest.report import Report
+    from touchline.forecast.books import Records
     from touchline.ledger.book import Ledger
     from touchline.sources import Delivery
 
@@ -28,6 +29,12 @@ class Trial:
     end: date | None
     """The last day to judge, if that is not the end of the data."""
     compare: bool
+
+    def records(self) -> "Records":
+        from touchline.forecast.books import Records
+        from touchline.sources import news
+
+        return Records.from_events(news(self.delivery, lambda _: {}))
 
     def ledger(self) -> "Ledger":
         from touchline.ledger.book import Ledger
@@ -134,3 +141,19 @@ def fees(trial: Trial) -> "Report":
     from touchline.backtest.fees import judge
 
     return judge(trial.ledger(), trial.start, trial.end, trial.compare, trial.progress)
+
+
+@subject
+def spend(trial: Trial) -> "Report":
+    """League spend forecast before each window, beside the same window last year."""
+    from touchline.backtest.spend import judge
+
+    return judge(trial.records(), trial.start, trial.end, trial.progress)
+
+
+@subject
+def nowcast(trial: Trial) -> "Report":
+    """League spend forecast during each window, beside the forecast made before it."""
+    from touchline.backtest.spend_nowcast import judge
+
+    return judge(trial.records(), trial.start, trial.end, trial.progress)

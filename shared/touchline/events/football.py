@@ -32,6 +32,8 @@ WITHOUT_CLUB, RETIRED, UNKNOWN_CLUB, BANNED, CAREER_BREAK = "515", "123", "75", 
 CLUB_STATES = frozenset({WITHOUT_CLUB, RETIRED, UNKNOWN_CLUB, BANNED, CAREER_BREAK})
 """Transfermarkt's ids for what stands in a transfer in place of a club."""
 
+LONGEST_WINDOW_DAYS = 200
+
 MatchGoals = Annotated[int, Meta(ge=0, le=50)]
 SeasonCount = Annotated[int, Meta(ge=0, le=200)]
 
@@ -194,9 +196,21 @@ class WindowDates(Record, tag="window", kw_only=True):
     window: WindowName
     opens: datetime.date
     closes: datetime.date
+    every_season: bool = False
+    """The same days of the year hold for each season that has no dates of its own."""
+    calendar_year: bool = False
+    """The league's season starts in spring, so a winter window belongs to next season's clubs."""
 
     def __post_init__(self) -> None:
         check_date("opens", self.opens)
         check_date("closes", self.closes)
         if self.closes < self.opens:
             raise ValueError("`closes` is before `opens`")
+        if (self.closes - self.opens).days > LONGEST_WINDOW_DAYS:
+            raise ValueError(f"a window lasts at most {LONGEST_WINDOW_DAYS} days")
+        first_month = 1 if self.window == "summer" else 7
+        if not 0 <= (self.opens.year - self.season) * 12 + self.opens.month - first_month < 12:
+            raise ValueError(
+                f"the {self.window} window of season {self.season} must open in the twelve months "
+                f"from {datetime.date(self.season, first_month, 1)}"
+            )

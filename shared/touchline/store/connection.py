@@ -1,6 +1,5 @@
 """Reaching Redis, and the names of what Touchline keeps there."""
 
-from collections.abc import Awaitable, Callable
 from typing import Any
 
 import redis
@@ -39,6 +38,7 @@ class Keys:
         self.marks = prefix + "marks"  # Valuer to how far it has got.
         self.followers = prefix + "followers"  # Other service to how far it has got.
         self.delays = prefix + "delays"  # Histogram of the time from log to valuation.
+        self.forecasts = prefix + "forecasts"  # League id to JSON.
         self.blobs = prefix + "blobs"
         self.day = prefix + "day"  # Set only by a replay.
         self.probe = prefix + "probe"
@@ -55,7 +55,5 @@ def connect(settings: Settings) -> Client:
     return redis.Redis(connection_pool=pool)
 
 
-def connect_async(settings: Settings) -> tuple[Client, Callable[[], Awaitable[None]]]:
-    """A client for an event loop, and the way to close it."""
-    pool = redis.asyncio.BlockingConnectionPool.from_url(str(settings.redis), protocol=2, **_POOL)
-    return redis.asyncio.Redis(connection_pool=pool), pool.aclose
+def connect_async(settings: Settings) -> Client:
+    return redis.asyncio.Redis.from_url(str(settings.redis), protocol=2, socket_timeout=5)

@@ -1,0 +1,108 @@
+"""Follows the journal from one loading of Redis until Redis fails or loses data."""
+
+import time
+from datetime import date
+from typing import NoReturn
+
+import structlog
+
+from touchline.events import Club, Competition, Deal, Transfer, WindowDates
+from touchline.forecast.blend import Forecasts
+from touchline.forecast.books import Bookkeeper, Records
+from touchline.forecast.fits import Fits
+from touchline.forecast.outlook import Outlook
+from touchline.ledger.book import Ledger
+from touchline.ledger.packing import WORLD
+from touchline.store import LostPlaceError, Mirror, Store, forecasts, report
+from touchline.store.roster import marks
+
+SERVICE, FITS_BLOB = "forecaster", "spend fits"
+MIRRORED = Deal, Transfer, Competition, Club, WindowDates
+
+IDLE_SECONDS = 0.25
+GATHER_SECONDS = 0.02
+"""The least time between two reads, so that a flood of other events is read in few batches."""
+BACKFILL_GAP_SECONDS = 1.0
+"""A backfill that falls silent for this long is over."""
+BUSY_SHARE, BURST_SECONDS, LONGEST_REST_SECONDS = 0.1, 1.0, 0.8
+"""Past a burst of work the forecaster rests, aiming to use this share of a core."""
+
+logger = structlog.get_logger()
+
+
+class Watch:
+    def __init__(self, store: Store) -> None:
+        self._store, self._journal = store, store.journal.tail()
+        self._mirror, self._world = Mirror(store, MIRRORED), self._read_world()
+        self._bookkeeper = Bookkeeper()
+        self._day: date | None = None
+        self._basis: tuple[object, ...] | None = None
+        self._forecasts: Forecasts = {}
+        self._reported = self._journal.place
+
+    def keep(self) -> NoReturn:
+        credit = BURST_SECONDS
+        while True:
+            started, used = time.monotonic(), time.process_time()
+            self.step(IDLE_SECONDS)
+            credit = max(credit - (time.process_time() - used), -LONGEST_REST_SECONDS * BUSY_SHARE)
+            time.sleep(max(-credit / BUSY_SHARE, GATHER_SECONDS))
+            credit = min(credit + (time.monotonic() - started) * BUSY_SHARE, BURST_SECONDS)
+
+    def step(self, wait: float = 0) -> None:
+        """Take in what has changed, write the answers, and only then say how far they reach."""
+        touched, day = self._absorb(wait), self._store.day()
+        _, (mark,) = marks(self._store, [SERVICE])
+        if self._day and (mark.day != self._day or mark.through < self._reported):
+            raise LostPlaceError("Redis no longer holds the forecasts that were last written.")
+        if touched or day != self._day:
+            self._answer(day)
+        self._day, self._reported = day, self._journal.place
+        report(self._store, SERVICE, self._reported, day)
+
+    def _absorb(self, wait: float) -> bool:
+        """Returns whether anything bears on the answers.
+
+        A backfill is waited out, as whatever was fitted to a part of it would be thrown away.
+        """
+        touched = played = False
+        changes = self._journal.read(wait)
+        while changes:
+            touched |= bool(self._mirror.apply(changes))
+            played |= any(WORLD in change.owners for change in changes)
+            changes = self._journal.read(BACKFILL_GAP_SECONDS) if changes[-1].backfill else []
+        if played:
+            self._world = self._read_world()
+        return touched or played
+
+    def _read_world(self) -> Ledger:
+        return Ledger.unpack(self._store.packed([WORLD]), self._store.ids())
+
+    def _answer(self, day: date) -> None:
+        of = self._mirror.of
+        records = Records(
+            of(Deal).values(),
+            of(Transfer).values(),
+            of(Competition).values(),
+            of(Club).values(),
+            of(WindowDates).values(),
+            self._world,
+        )
+        outlook = Outlook(self._bookkeeper.books(records, day))
+        if outlook.basis != self._basis:
+            if self._forecasts and day == self._day:
+                # A changed past window shows in the totals at once, and in the forecasts next.
+                self._publish(outlook)
+            self._refit(outlook)
+        self._publish(outlook)
+
+    def _refit(self, outlook: Outlook) -> None:
+        fits = Fits(self._store.blob(FITS_BLOB))
+        self._forecasts, self._basis = outlook.forecasts(fits), outlook.basis
+        if fits.made:
+            self._store.put_blob(FITS_BLOB, fits.to_bytes())
+            logger.info("fitted", **fits.made)
+
+    def _publish(self, outlook: Outlook) -> None:
+        answers = outlook.leagues(self._forecasts)
+        forecasts.write(self._store, forecasts.bodies(answers, outlook.books.as_of))

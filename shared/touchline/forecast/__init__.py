@@ -1,0 +1,1 @@
+"""League spend: what each window cost, and what the open one and the next two will."""

@@ -1,0 +1,126 @@
+"""League forecasts as users see them. Money is in euros, and every range holds 80%."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from touchline.events.football import WindowName
+
+Flow = Literal["inbound", "outbound", "internal"]
+Balance = Literal["gross", "net"]
+"""Gross is inbound plus internal: all that the clubs pay. Net is inbound less outbound."""
+Status = Literal["shut", "open", "upcoming"]
+Coverage = Literal["listed", "dated", "thin"]
+"""Where a shut window's totals come from. A thin window's are an undercount."""
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    forecast_eur: int | None
+    """Before the window opens. Null if the league's history is too short for this member."""
+    weight: float
+    past_error: float | None
+    """Absolute error over spend in the latest ten windows, for this league and flow."""
+
+
+@dataclass(frozen=True)
+class Spend:
+    season: int
+    window: WindowName
+    status: Status
+    opens: date
+    closes: date
+    spent_eur: int
+    """Disclosed fees so far, loan fees included."""
+    forecast_eur: int | None
+    """The total when the window has shut. Null only with a ``refusal``."""
+    low_eur: int | None
+    high_eur: int | None
+
+
+@dataclass(frozen=True)
+class FlowSpend(Spend):
+    flow: Flow
+    paid_deals: int
+    undisclosed_deals: int
+    """Deals whose fee is not known, and so is missing from every total."""
+    pre_window_eur: int | None
+    members: list[Member]
+
+
+@dataclass(frozen=True)
+class BalanceSpend(Spend):
+    flow: Balance
+
+
+@dataclass(frozen=True)
+class NowcastDay:
+    """Gross spend on one day of the current window."""
+
+    date: date
+    usual_eur: int
+    """What the pre-window forecast expects by then."""
+    spent_eur: int | None
+    """This and the nowcast of that day are null after the as-of day."""
+    forecast_eur: int | None
+    low_eur: int | None
+    high_eur: int | None
+
+
+@dataclass(frozen=True)
+class PastWindow:
+    season: int
+    window: WindowName
+    coverage: Coverage
+    inbound_eur: int
+    outbound_eur: int
+    internal_eur: int
+    gross_eur: int
+    net_eur: int
+    paid_deals: int
+    undisclosed_deals: int
+
+
+@dataclass(frozen=True)
+class League:
+    league_id: str
+    name: str
+    country: str | None
+    gross: BalanceSpend
+    """In the open window, or else the nearest one."""
+    net: BalanceSpend
+    refusal: str | None
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Leagues:
+    as_of: date
+    items: list[League]
+
+
+@dataclass(frozen=True)
+class LeagueForecast:
+    league_id: str
+    name: str
+    country: str | None
+    as_of: date
+    data_through: date | None
+    """The newest dated transfer, or the deadline of the newest list."""
+    covers: list[str]
+    """The league itself, or those that stand for UEFA."""
+    items: list[FlowSpend]
+    """The open window, or else the nearest one, and the next two."""
+    balances: list[BalanceSpend]
+    nowcast: list[NowcastDay]
+    history: list[PastWindow]
+    refusal: str | None
+    """Why some forecast is null."""
+    warnings: list[str]
+
+    def summary(self) -> League:
+        gross, net, *_ = self.balances
+        return League(
+            self.league_id, self.name, self.country, gross, net, self.refusal, self.warnings
+        )

@@ -1,0 +1,73 @@
+"""80% ranges from earlier errors.
+
+A large total is missed by more euros than a small one, but by a smaller share. On the scale
+``(eur / average series) ** POWER`` errors are alike for all sizes, so all series pool theirs.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from touchline.kernels import Floats
+
+COVERAGE = 0.8
+
+# These were chosen on the windows from summer 2005 to January 2015.
+POWER = 0.3
+PRIOR_SPREAD = 0.22
+"""Half a range on that scale. It counts as `PRIOR_ERRORS` errors beside the measured ones."""
+PRIOR_ERRORS = 20
+DRIFT = 0.1
+"""The share by which error variance grows with each further window ahead."""
+SHORT_HISTORY = 1.0
+"""Error variance is multiplied by one plus this over the number of seasons known."""
+TIMING = 0.5
+"""How much less certain the last of a window is than the whole, as deals come early or late."""
+CORRELATION = 0.25
+"""Between the errors of two flows of one league and window."""
+
+
+def evened(eur: Floats, scale: Floats | float) -> Floats:
+    return np.asarray((eur / scale) ** POWER)
+
+
+def doubt(horizon: Floats | float, seasons: Floats | float) -> Floats:
+    """How much wider than usual a range is, this many windows ahead of this much history."""
+    return np.sqrt((1 + DRIFT * (horizon - 1)) * (1 + SHORT_HISTORY / np.maximum(seasons, 1)))
+
+
+def spread_of(errors: Floats) -> float:
+    """Half of the range that held `COVERAGE` of these evened errors."""
+    measured = float(np.quantile(np.abs(errors), COVERAGE)) if len(errors) else 0.0
+    return (measured * len(errors) + PRIOR_SPREAD * PRIOR_ERRORS) / (len(errors) + PRIOR_ERRORS)
+
+
+@dataclass(frozen=True)
+class Range:
+    """A forecast and its 80% range, in euros."""
+
+    middle: float
+    low: float
+    high: float
+
+    @classmethod
+    def around(cls, middle: float, scale: float, spread: float) -> Self:
+        level = (middle / scale) ** POWER
+        low, high = (scale * max(level + side * spread, 0) ** (1 / POWER) for side in (-1, 1))
+        return cls(middle, min(low, middle), high)
+
+    def plus(self, other: "Range") -> "Range":
+        return self._joined(other, CORRELATION)
+
+    def minus(self, other: "Range") -> "Range":
+        return self._joined(Range(-other.middle, -other.high, -other.low), -CORRELATION)
+
+    def _joined(self, other: "Range", correlation: float) -> "Range":
+        def reach(one: float, another: float) -> float:
+            return float(np.sqrt(one**2 + another**2 + 2 * correlation * one * another))
+
+        middle = self.middle + other.middle
+        below = reach(self.middle - self.low, other.middle - other.low)
+        above = reach(self.high - self.middle, other.high - other.middle)
+        return Range(middle, middle - below, middle + above)
