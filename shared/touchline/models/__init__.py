@@ -9,8 +9,10 @@ from xxhash import xxh3_64_hexdigest
 
 from touchline import archive, features
 from touchline.errors import InvalidInputError
+from touchline.models.development import Precedents, YearAhead
 from touchline.models.fee_accuracy import FeeRecord
 from touchline.models.fees import FeeModel
+from touchline.models.goals import GoalsModel
 
 _SIGNATURE = b"touchline models "
 _LAYOUT = xxh3_64_hexdigest(repr((features.LAYOUT, sorted(features.TOPICS))).encode())
@@ -27,6 +29,10 @@ class Models:
     missing: list[str]
     fee: FeeModel | None = None
     fee_record: FeeRecord | None = None
+    value: YearAhead | None = None
+    precedents: Precedents | None = None
+    quality: YearAhead | None = None
+    goals: GoalsModel | None = None
 
     @cached_property
     def id(self) -> str:

@@ -8,7 +8,6 @@ no shot count then update the product, which leaves shrunk goals where shots are
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import gammaincinv
 
 from touchline.days import DAYS_PER_YEAR, NO_DAY
 from touchline.features.scoring import SETTING, faded
@@ -86,11 +85,6 @@ class GoalsModel:
     def shape(self, ability: Ability) -> Floats:
         """Of the gamma distribution that the true goal rate follows."""
         return 1 / (self.dispersion * ability.variance)
-
-    def quantile(self, ability: Ability, level: float) -> Floats:
-        """Goals per 100 minutes that the true rate stays under with probability ``level``."""
-        shape = self.shape(ability)
-        return np.asarray(ability.goals_per_100 * gammaincinv(shape, level) / shape)
 
 
 def multiplier(slopes: Floats, settings: Rows) -> Floats:

@@ -59,8 +59,8 @@ def fit_goals(careers: Careers, context: Context, as_of: int) -> GoalsModel:
     who, days = followed_seasons(rows, season_eves(as_of)[-SEASONS_BACK:])
     if len(who) < FEWEST_SEASONS:
         raise NotEnoughDataError(
-            f"Goal-scoring ability needs {FEWEST_SEASONS} players with minutes in two seasons "
-            f"running, from match lines or season totals; there are {len(who)}."
+            f"goal-scoring ability needs {FEWEST_SEASONS} players with minutes in two seasons "
+            f"running, from match lines or season totals; there are {len(who)}"
         )
     seen = evidence(rows, careers.profiles, effects, who, days)
     counted = rows["counted_minutes"] * effects.on_shots(rows["setting"])

@@ -1,26 +1,43 @@
 """Trains every model that the records allow."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property
 
 from touchline.context import Context
 from touchline.days import day_of
 from touchline.errors import NotEnoughDataError
 from touchline.ledger.book import Ledger
+from touchline.ledger.careers import Careers
 from touchline.models import Models
+from touchline.models.development_cases import Cases, earliest_case
+from touchline.models.development_recipes import QUALITY, VALUE
+from touchline.models.development_training import train_year_ahead
 from touchline.models.fee_training import Examples, FeeTrainer
+from touchline.models.goals_training import fit_goals
+
+
+@dataclass(frozen=True)
+class _Material:
+    careers: Careers
+    context: Context
+
+    @cached_property
+    def cases(self) -> Cases:
+        careers, day = self.careers, self.context.day
+        return Cases.drawn(careers, self.context, earliest_case(day), day).known_by(day, careers)
 
 
 def train(ledger: Ledger, as_of: date, progress: Callable[[str], None] = lambda _: None) -> Models:
     """From what is dated before ``as_of``. The same records always give the same bytes."""
     progress("Rating clubs and indexing prices")
-    context = Context.build(ledger, day_of(as_of))
+    material = _Material(ledger.careers, Context.build(ledger, day_of(as_of)))
     models = Models(as_of, missing=[])
     for subject, add in _STEPS.items():
         progress(f"Training the {subject} model")
         try:
-            models = add(models, ledger, context)
+            models = add(models, material)
         except NotEnoughDataError as error:
             models = replace(models, missing=[*models.missing, str(error)])
     if len(models.missing) == len(_STEPS):
@@ -30,9 +47,31 @@ def train(ledger: Ledger, as_of: date, progress: Callable[[str], None] = lambda 
     return models
 
 
-def _with_fees(models: Models, ledger: Ledger, context: Context) -> Models:
-    fee, record = FeeTrainer(Examples.gather(ledger.careers, context)).train(context.day)
+def _with_fees(models: Models, material: _Material) -> Models:
+    careers, context = material.careers, material.context
+    fee, record = FeeTrainer(Examples.gather(careers, context)).train(context.day)
     return replace(models, fee=fee, fee_record=record)
 
 
-_STEPS: dict[str, Callable[[Models, Ledger, Context], Models]] = {"fee": _with_fees}
+def _with_value(models: Models, material: _Material) -> Models:
+    cases = material.cases
+    value = train_year_ahead(VALUE, cases.table, cases.value_change)
+    return replace(models, value=value, precedents=cases.precedents(material.careers))
+
+
+def _with_quality(models: Models, material: _Material) -> Models:
+    cases = material.cases
+    return replace(models, quality=train_year_ahead(QUALITY, cases.table, cases.quality_change))
+
+
+def _with_goals(models: Models, material: _Material) -> Models:
+    context = material.context
+    return replace(models, goals=fit_goals(material.careers, context, context.day))
+
+
+_STEPS: dict[str, Callable[[Models, _Material], Models]] = {
+    "fee": _with_fees,
+    "year-ahead value": _with_value,
+    "year-ahead quality": _with_quality,
+    "goal-scoring": _with_goals,
+}

@@ -12,6 +12,7 @@ from touchline.kernels import Integers
 from touchline.ledger.careers import Careers
 from touchline.ledger.facts import Rows
 from touchline.models import Models
+from touchline.models.development import grown
 from touchline.models.fees import FeeModel, euros
 
 
@@ -38,9 +39,12 @@ APPRAISAL = np.dtype([
     ("data_through", "i4"), ("born", "i4"), ("contract_until", "i4"), ("minutes_last_year", "f4"),
     ("club", "i8"), ("owner", "i8"), ("league", "i8"), ("market_value", "i8"),
     ("fee", "i8"), ("fee_low", "i8"), ("fee_low_50", "i8"), ("fee_high_50", "i8"), ("fee_high", "i8"),
+    ("value_ahead", "i8"), ("value_low", "i8"), ("value_high", "i8"), ("chance_of_rise", "f8"),
+    ("quality", "f8"), ("quality_next_year", "f8"),
 ])  # fmt: skip
 """Money is euros. Unknown is `NO_DAY` for a day, NaN for a float, and 0 for a key or an amount.
-``warnings`` holds `Caveat` bits. The fees mean something only if ``status`` is ``ESTIMATED``."""
+``warnings`` holds `Caveat` bits. The fees mean something only if ``status`` is ``ESTIMATED``.
+``value_ahead`` is the market value expected in a year."""
 
 _BOUNDS = ("fee_low", "fee_low_50", "fee_high_50", "fee_high")
 
@@ -72,7 +76,21 @@ def appraise_table(table: Table, models: Models | None) -> Rows:
         priced = (rows["status"] == Status.ESTIMATED) & ~now["free_agent"]
         for field, logs in zip(("fee", *_BOUNDS), (quotes.logs, *quotes.bounds), strict=True):
             rows[field] = euros(logs) * priced
+    _look_ahead(rows, table, models)
     return rows
+
+
+def _look_ahead(rows: Rows, table: Table, models: Models | None) -> None:
+    active = (rows["status"] == Status.ESTIMATED) | (rows["status"] == Status.NO_MODEL)
+    rows["quality"] = np.where(active, table["quality"], np.nan)
+    if models and models.quality:
+        rows["quality_next_year"] = rows["quality"] + models.quality.change.predict(table)
+    if models and models.value:
+        ahead, valued = models.value.forecast(table), active & (table["has_value"] > 0)
+        changes = {"value_ahead": ahead.change, "value_low": ahead.low, "value_high": ahead.high}
+        for field, change in changes.items():
+            rows[field] = grown(rows["market_value"], change) * valued
+        rows["chance_of_rise"] = np.where(valued, ahead.chance_of_rise, np.nan)
 
 
 def _status(table: Table, fee_model: FeeModel | None) -> Integers:

@@ -22,6 +22,17 @@ class Fee(TypedDict):
     high_50_eur: int
 
 
+class Development(TypedDict):
+    """A year ahead. The value needs a market value under a year old, and quality needs minutes."""
+
+    value_eur: int | None
+    low_eur: int | None
+    high_eur: int | None
+    chance_of_rise: float | None
+    quality: float | None
+    quality_next_year: float | None
+
+
 class Valuation(TypedDict):
     player_id: str
     name: str | None
@@ -31,7 +42,7 @@ class Valuation(TypedDict):
     model: str | None
     market_value_eur: int | None
     fee: Fee | None
-    development: None
+    development: Development | None
     warnings: Sequence[str]
     position: str | None
     foot: str | None
@@ -71,7 +82,7 @@ def documents(
     """One for each `APPRAISAL` row. ``ids`` gives the club or league id behind a key."""
     column = {name: rows[name].tolist() for name in rows.dtype.names or ()}
     minutes = np.nan_to_num(np.rint(rows["minutes_last_year"]), nan=-1).astype(int).tolist()
-    fees = _fees(rows)
+    fees, developments = _fees(rows), _developments(rows)
     return [
         {
             "player_id": player_id,
@@ -81,7 +92,7 @@ def documents(
             "model": model_id,
             "market_value_eur": column["market_value"][row] or None,
             "fee": fees[row],
-            "development": None,
+            "development": developments[row],
             "warnings": _warnings(column["status"][row], column["warnings"][row]),
             "position": POSITIONS[column["position"][row]],
             "foot": FEET[column["foot"][row]],
@@ -110,6 +121,27 @@ def _fees(rows: Rows) -> list[Fee | None]:
             "high_50_eur": high_50,
         }
         for status, estimate, low, high, low_50, high_50 in rows[fields].tolist()
+    ]
+
+
+def _developments(rows: Rows) -> list[Development | None]:
+    figures = [
+        np.where(np.isnan(rows[name]), np.array(None), rows[name].round(digits)).tolist()
+        for name, digits in (("chance_of_rise", 3), ("quality", 1), ("quality_next_year", 1))
+    ]
+    amounts = [rows[name].tolist() for name in ("value_ahead", "value_low", "value_high")]
+    return [
+        {
+            "value_eur": value or None,
+            "low_eur": low or None,
+            "high_eur": high or None,
+            "chance_of_rise": chance,
+            "quality": quality,
+            "quality_next_year": next_year,
+        }
+        if value or quality is not None
+        else None
+        for value, low, high, chance, quality, next_year in zip(*amounts, *figures, strict=True)
     ]
 
 
