@@ -4,7 +4,7 @@ from touchline.log.base import Log, Offsets, Stretch
 from touchline.log.embedded import EmbeddedLog
 from touchline.settings import Settings
 
-__all__ = ["Log", "Offsets", "Stretch", "open_log"]
+__all__ = ["EmbeddedLog", "Log", "Offsets", "Stretch", "open_log"]
 
 
 def open_log(settings: Settings) -> Log:

@@ -10,7 +10,9 @@ from touchline.store.store import Store, chunks
 
 _TAILS_LUA = """#!lua flags=no-writes
 local tails = {}
-for i = 2, #ARGV, 2 do tails[i / 2] = redis.call('GETRANGE', ARGV[1] .. ARGV[i], ARGV[i + 1], -1) end
+for i = 2, #ARGV, 2 do
+  tails[i / 2] = redis.call('GETRANGE', ARGV[1] .. ARGV[i], ARGV[i + 1], -1)
+end
 return tails
 """
 

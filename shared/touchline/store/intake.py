@@ -117,7 +117,15 @@ class Intake:
             [_string(letter) for letter in letters],
         )
         outcome: bytes = self._commit(
-            [keys.log, keys.offsets, keys.owners, keys.ids, keys.rejected, keys.dead_letters, keys.journal],
+            [
+                keys.log,
+                keys.offsets,
+                keys.owners,
+                keys.ids,
+                keys.rejected,
+                keys.dead_letters,
+                keys.journal,
+            ],
             [_pack(batch), keys.records, keys.facts, _pack(change), self._identity],
         )
         return outcome

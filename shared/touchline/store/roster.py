@@ -102,9 +102,9 @@ def marks(store: Store, services: Sequence[str]) -> tuple[list[Mark], list[Mark]
     """The marks of the valuers and of these services. An absent worker's is blank."""
     keys, reading = store.keys, store.client.pipeline()
     reading.time().zrange(keys.valuers, 0, -1, withscores=True).hgetall(keys.marks)
-    (now, _), leases, written, reported = reading.hmget(keys.followers, services).execute()
+    (now, _), leases, written, reported = reading.hgetall(keys.followers).execute()
     valuers = [_mark(written.get(name) if until >= now else None) for name, until in leases]
-    return valuers or [Mark()], [*map(_mark, reported)]
+    return valuers or [Mark()], [_mark(reported.get(name.encode())) for name in services]
 
 
 def _mark(body: bytes | None) -> Mark:

@@ -1,0 +1,3 @@
+from touchline_services.cli import main
+
+main()

@@ -1,0 +1,104 @@
+"""Puts the API together."""
+
+import gc
+import sys
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from importlib.metadata import version
+
+import redis
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.responses import JSONResponse
+from fastapi_offline import FastAPIOffline
+
+from touchline import errors
+from touchline.log import open_log
+from touchline.settings import Settings
+from touchline.store import Store
+from touchline_services.api.guard import Guard
+from touchline_services.api.routes import events, leagues, players, status, stream
+from touchline_services.api.sheets import Sheets
+from touchline_services.api.shortcut import ValuationShortcut
+from touchline_services.api.state import State
+from touchline_services.lifecycle import patiently
+
+ROUTERS = [
+    status.router,
+    events.router,
+    stream.router,
+    players.router,
+    leagues.router,
+]
+
+_STATUS_OF: dict[type[Exception], int] = {
+    errors.NotFoundError: 404,
+    errors.NotEnoughDataError: 409,
+    errors.InvalidInputError: 422,
+    errors.UnavailableError: 503,
+    redis.RedisError: 503,
+}
+_DESCRIPTION = """Live football valuations. Money is in euros, and every `low`/`high` pair is an 80%
+range. Add `format=csv` to any answer with a list to get its `items`, or the list that `table`
+names, as a spreadsheet. Writes need `Authorization: Bearer TOKEN`."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    detail: str
+
+
+def create_app(state: State) -> FastAPI:
+    @asynccontextmanager
+    async def watching(_: FastAPI) -> AsyncIterator[None]:
+        stopping = threading.Event()
+        threading.Thread(target=state.watch, args=(stopping,), daemon=True).start()
+        yield
+        stopping.set()
+
+    app = FastAPIOffline(
+        title="Touchline",
+        version=version("touchline"),
+        description=_DESCRIPTION,
+        redoc_url=None,
+        lifespan=watching,
+        responses={code: {"model": Failure} for code in (401, 404, 409, 503)},
+    )
+    app.state.touchline = state
+    for router in ROUTERS:
+        app.include_router(router)
+    for kind in _STATUS_OF:
+        app.add_exception_handler(kind, _explain)
+    events.describe(app)
+    # The last added is the first to see a request.
+    app.add_middleware(Sheets)
+    app.add_middleware(ValuationShortcut, state=state)
+    app.add_middleware(Guard, settings=state.settings)
+    return app
+
+
+async def _explain(_: Request, error: Exception) -> JSONResponse:
+    code = next(code for kind, code in _STATUS_OF.items() if isinstance(error, kind))
+    detail = f"Redis failed: {error}" if isinstance(error, redis.RedisError) else str(error)
+    return JSONResponse({"detail": detail}, code, {"Retry-After": "1"} if code == 503 else None)
+
+
+def run(settings: Settings) -> None:
+    app = create_app(State(settings, Store(settings), patiently(lambda: open_log(settings))))
+    # A thread that is computing must hand the interpreter back to the event loop quickly.
+    sys.setswitchinterval(0.001)
+    gc.freeze()
+    gc.set_threshold(50_000)
+    uvicorn.run(
+        app,
+        host=settings.host,
+        port=settings.port,
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        ws="none",
+        timeout_graceful_shutdown=1,
+    )

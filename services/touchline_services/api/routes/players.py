@@ -1,0 +1,97 @@
+"""Finding players: by name, and by a recruitment brief."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, Query, Response
+
+from touchline.events import Player, encode
+from touchline.scouting.board import Board
+from touchline.scouting.search import Hit
+from touchline.scouting.shortlist import Brief, shortlist
+from touchline.valuation.document import Valuation
+from touchline_services.api import limits
+from touchline_services.api.state import Current, State
+
+router = APIRouter(tags=["players"])
+
+
+@dataclass(frozen=True)
+class Found:
+    player_id: str
+    name: str
+    born: date | None
+    position: str | None
+    club_id: str | None
+    club: str | None
+    market_value_eur: int | None
+    fee_estimate_eur: int | None
+    exact: bool
+    """Every word typed is a whole word of the name, or the text is the id."""
+
+
+@dataclass(frozen=True)
+class Findings:
+    items: list[Found]
+
+
+@router.get("/v1/players")
+def search(
+    state: Current,
+    q: Annotated[str, Query(max_length=200, description="A name, part of one, or an id.")],
+    limit: Annotated[int, Query(ge=1, le=100)] = 10,
+) -> Findings:
+    """Best match first. Accents and small typos do not matter, and active players rank higher."""
+    players, board = state.mirror.of(Player), state.board()
+    hits = state.player_index().search(q, limit, state.fees)
+    return Findings(
+        [_found(state, board, players[hit.id], hit) for hit in hits if hit.id in players]
+    )
+
+
+def _found(state: State, board: Board, player: Player, hit: Hit) -> Found:
+    valuation: Any = board.valuation(player.id) or {}
+    return Found(
+        player_id=player.id,
+        name=player.name,
+        born=player.born,
+        position=player.position,
+        club_id=valuation.get("club_id"),
+        club=state.club_name(valuation.get("club_id")),
+        market_value_eur=valuation.get("market_value_eur"),
+        fee_estimate_eur=(valuation.get("fee") or {}).get("estimate_eur"),
+        exact=hit.exact,
+    )
+
+
+class Listed(Valuation):
+    club: str | None
+    league: str | None
+
+
+@dataclass(frozen=True)
+class Page:
+    total: int
+    items: list[Listed]
+
+
+@router.get("/v1/valuations", response_model=Page)
+def valuations(
+    state: Current,
+    brief: Annotated[Brief, Depends()],
+    limit: Annotated[int, Query(ge=1, le=limits.PAGE_ROWS)] = 50,
+    offset: Annotated[int, Query(ge=0, le=2**31)] = 0,
+    format: Literal["json", "csv"] = "json",
+) -> Response:
+    """The players who have an estimate and fit the filters. CSV holds all of them, unpaged."""
+    board = state.board()
+    places = shortlist(board.rows, brief)
+    shown = places if format == "csv" else places[offset : offset + limit]
+    items = [listed(state, valuation) for valuation in board.valuations(shown.tolist())]
+    return Response(encode(Page(len(places), items)), media_type="application/json")
+
+
+def listed(state: State, valuation: Valuation) -> Listed:
+    club, league = state.club_name(valuation["club_id"]), state.league_name(valuation["league_id"])
+    return {**valuation, "club": club, "league": league}

@@ -1,0 +1,171 @@
+"""How the system is doing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Annotated, Literal
+
+import msgspec
+from fastapi import APIRouter, Query, Response
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from prometheus_client.core import (
+    CounterMetricFamily,
+    GaugeMetricFamily,
+    HistogramMetricFamily,
+    Metric,
+)
+from prometheus_client.registry import Collector
+from prometheus_client.utils import floatToGoString
+
+from touchline.errors import UnavailableError
+from touchline.events import Download
+from touchline.store import OUTAGES, delays
+from touchline.store.intake import DEAD_LETTERS_KEPT
+from touchline.store.letters import DeadLetter
+from touchline.store.releases import served
+from touchline.store.roster import marks
+from touchline_services.api.progress import Target
+from touchline_services.api.state import AsItIs, State
+
+router = APIRouter(tags=["status"])
+
+A_MOMENT_SECONDS = 2.0
+STALE_DAYS = 365
+
+
+@dataclass(frozen=True)
+class Status:
+    caught_up: bool
+    """Everything accepted before this request shows in every answer."""
+    waiting_for: list[str]
+    rebuilding: bool
+    """Answers are withheld, as they would be partial."""
+    log: Literal["kafka", "embedded"]
+    rejected: int = 0
+    lag_records: int | None = None
+    as_of: date | None = None
+    data_through: date | None = None
+    model: str | None = None
+    players: int = 0
+    fictional: bool = False
+    warnings: list[str] = field(default_factory=list)
+
+
+@router.get("/v1/status")
+def status(state: AsItIs, wait: Annotated[float, Query(ge=0, le=60)] = A_MOMENT_SECONDS) -> Status:
+    """Waits up to `wait` seconds for the services to catch up with the log."""
+    log: Literal["kafka", "embedded"] = "kafka" if state.settings.kafka else "embedded"
+    try:
+        state.refresh()
+        return _status(state, log, wait)
+    except OUTAGES as error:
+        blamed = "log" if state.whole else "redis"
+        return Status(False, [blamed], not state.whole, log, warnings=[str(error)])
+
+
+def _status(state: State, log: Literal["kafka", "embedded"], wait: float) -> Status:
+    store, target = state.store, Target(state.store, state.log)
+    laggards = target.wait(wait)
+    state.refresh()
+    state.whole |= not laggards
+    day, (valuers, _) = store.day(), marks(store, ["forecaster"])
+    newest = max((mark.data_through for mark in valuers if mark.data_through), default=None)
+    model, warnings = _model(state, day) if "ingest" not in laggards else (None, [])
+    if newest and (day - newest).days > STALE_DAYS:
+        warnings.append(
+            f"The newest data is from {newest}, over a year before the as-of day {day}, so "
+            f"players look inactive. Start with --as-of {newest} to value them as they were."
+        )
+    return Status(
+        caught_up=not laggards,
+        waiting_for=laggards,
+        rebuilding=not state.whole,
+        log=log,
+        rejected=store.rejected(),
+        lag_records=target.lag(),
+        as_of=day,
+        data_through=newest,
+        model=model,
+        players=store.client.hlen(store.keys.valuations),
+        fictional=any(download.fictional for download in state.mirror.of(Download).values()),
+        warnings=warnings,
+    )
+
+
+def _model(state: State, day: date) -> tuple[str | None, list[str]]:
+    choice = state.served = served(state.store, day, state.served.models)
+    if choice.models:
+        return choice.models.id, list(choice.refusals)
+    return None, [*choice.refusals, "No model is served. Send data, then run `touchline train`."]
+
+
+@dataclass(frozen=True)
+class Health:
+    ok: bool = True
+
+
+@router.get("/healthz")
+async def healthz() -> Health:
+    """The process is alive."""
+    return Health()
+
+
+@router.get("/readyz")
+def readyz(state: AsItIs) -> Health:
+    """200 only when answers are current."""
+    if behind := status(state).waiting_for:
+        raise UnavailableError(f"Waiting for {', '.join(behind)}.")
+    return Health()
+
+
+@dataclass(frozen=True)
+class Rejected:
+    total: int
+    items: list[DeadLetter]
+
+
+@router.get("/v1/rejected")
+def rejected(
+    state: AsItIs, limit: Annotated[int, Query(ge=1, le=DEAD_LETTERS_KEPT)] = 50
+) -> Rejected:
+    """The latest invalid events that reached the log, newest first, each with its reason."""
+    letters = [msgspec.json.decode(one, type=DeadLetter) for one in state.store.dead_letters(limit)]
+    return Rejected(state.store.rejected(), letters)
+
+
+@router.get("/metrics", response_class=Response)
+def metrics(state: AsItIs) -> Response:
+    """Prometheus metrics of the whole system. Every API process gives the same."""
+    return Response(generate_latest(_Metrics(state)), media_type=CONTENT_TYPE_LATEST)
+
+
+class _Metrics(Collector):
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    def collect(self) -> Iterator[Metric]:
+        now = status(self._state, wait=0)
+        yield GaugeMetricFamily(
+            "touchline_rebuilding", "1 while answers are withheld", now.rebuilding
+        )
+        yield GaugeMetricFamily(
+            "touchline_reachable", "1 if Redis and the log answer", bool(now.as_of)
+        )
+        if now.as_of is None:
+            return
+        yield GaugeMetricFamily(
+            "touchline_lag_records", "Records not yet ingested", now.lag_records
+        )
+        yield GaugeMetricFamily("touchline_players", "Players with a valuation", now.players)
+        yield CounterMetricFamily("touchline_rejected", "Invalid events in the log", now.rejected)
+        age = (now.as_of - now.data_through).days if now.data_through else float("nan")
+        yield GaugeMetricFamily(
+            "touchline_data_age_days", "From the newest data to the as-of day", age
+        )
+        buckets, total = delays.histogram(self._state.store)
+        yield HistogramMetricFamily(
+            "touchline_valuation_delay_seconds",
+            "From the acceptance of a live batch's oldest event to its valuations",
+            [(floatToGoString(bound), count) for bound, count in buckets],  # type: ignore[no-untyped-call]
+            total,
+        )

@@ -1,0 +1,126 @@
+"""The steps from an empty home to a system that answers."""
+
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import date
+from pathlib import Path
+from typing import Any, NoReturn
+
+import click
+from xxhash import xxh3_64_hexdigest
+
+from touchline.errors import UnavailableError
+from touchline.settings import Settings
+from touchline_services.cli import models, printing
+from touchline_services.cli.client import Client, NotRunningError
+from touchline_services.cli.options import say
+from touchline_services.local.stack import TOUCHLINE, Stack, running
+
+REMINDER_SECONDS = 5
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+class _Stopped(BaseException):
+    pass
+
+
+def _stop(*_: object) -> NoReturn:
+    for number in _STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)  # A second Ctrl-C must not cut the clean-up short.
+    raise _Stopped
+
+
+@contextmanager
+def launched(settings: Settings) -> Iterator["Launch"]:
+    """A system that takes events. It values them once `Launch.open` is called."""
+    for number in _STOP_SIGNALS:
+        signal.signal(number, _stop)
+    with suppress(_Stopped), running(settings, say) as stack, Client(stack.settings) as client:
+        stack.serve("ingest", "api")
+        launch = Launch(stack, client)
+        launch.await_all_but("valuer", "forecaster")
+        yield launch
+
+
+class Launch:
+    def __init__(self, stack: Stack, client: Client) -> None:
+        self.stack, self.client = stack, client
+
+    def load(self, paths: Sequence[Path], downloaded: date | None) -> None:
+        """Send the paths whose files have changed since they were last sent to this log."""
+        receipts = self.stack.settings.folder / "loaded" / self.stack.log_identity
+        unsent = [one for one in paths if not (receipts / _fingerprint(one, downloaded)).exists()]
+        if not unsent:
+            return
+        dated = ["--downloaded", str(downloaded)] if downloaded else []
+        if self._run("send", *dated, "--", *map(str, unsent)):
+            raise click.exceptions.Exit(1)
+        receipts.mkdir(parents=True, exist_ok=True)
+        for path in unsent:
+            (receipts / _fingerprint(path, downloaded)).touch()
+
+    def open(self) -> dict[str, Any]:
+        """Train what is missing, start the other services, and say when all is ready."""
+        status = self.await_all_but("valuer", "forecaster")
+        self.stack.serve()
+        self._release_waiting_models(status["fictional"])
+        if not self.await_all_but("valuer", "forecaster")["model"]:
+            say("Training models")
+            if self._run("train"):
+                say("Going on without a model: players have no estimates yet.")
+        self.stack.serve("valuer")
+        status = self.await_all_but()
+        printing.print_warnings(status)
+        settings, kind = (
+            self.stack.settings,
+            "fictional players" if status["fictional"] else "players",
+        )
+        if settings.kafka:
+            click.echo(f"Kafka is at {settings.kafka}")
+        click.echo(f"{status['players']:,} {kind} as of {status['as_of']}. Ctrl-C stops.")
+        click.secho(f"Touchline is ready at {self.client.url}", bold=True)
+        return status
+
+    def stay(self, seconds: float = float("inf")) -> None:
+        until = time.monotonic() + seconds
+        while (left := until - time.monotonic()) > 0:
+            self.stack.supervisor.check()
+            time.sleep(min(left, 1))
+
+    def await_all_but(self, *excused: str) -> dict[str, Any]:
+        reminded_at = time.monotonic()
+        while True:
+            self.stack.supervisor.check()
+            try:
+                status: dict[str, Any] = self.client.get("/v1/status", wait=0)
+            except (NotRunningError, UnavailableError):
+                status = {"waiting_for": ["api"]}
+            if not (laggards := [name for name in status["waiting_for"] if name not in excused]):
+                return status
+            if time.monotonic() > reminded_at + REMINDER_SECONDS:
+                backlog = f": {lag:,} records to go" if (lag := status.get("lag_records")) else ""
+                say(f"Waiting for {' and '.join(laggards)}{backlog}")
+                reminded_at = time.monotonic()
+            time.sleep(0.2)
+
+    def _release_waiting_models(self, fictional: bool) -> None:
+        home = self.stack.settings.folder
+        waiting = (home / models.waiting_room(fictional)).glob(f"*{models.SUFFIX}")
+        for file in sorted(waiting, key=lambda file: file.stat().st_mtime):
+            models.put_in_service(self.client, file)
+            file.replace(home / "models" / file.name)
+
+    def _run(self, *arguments: str) -> int:
+        """Run a command in a process of its own, whose memory is given back when it ends."""
+        environment = os.environ | self.stack.settings.environment()
+        return subprocess.run([*TOUCHLINE, *arguments], env=environment, process_group=0).returncode
+
+
+def _fingerprint(path: Path, downloaded: date | None) -> str:
+    files = sorted(file for file in (path, *path.rglob("*")) if file.is_file())
+    stamps = [(file.resolve(), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    return xxh3_64_hexdigest(repr((stamps, downloaded)).encode())

@@ -1,0 +1,90 @@
+"""Commands that find players."""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from touchline.errors import InvalidInputError, NotFoundError
+from touchline_services.cli import options, printing
+
+if TYPE_CHECKING:
+    from touchline_services.cli.client import Client
+
+_FOUND = {"player_id": "Id", "name": "Player", "born": "Born", "club": "Club"}
+_LISTED = {
+    "name": "Player",
+    "age": "Age",
+    "position": "Position",
+    "club": "Club",
+    "market_value_eur": "Value",
+    "fee_estimate_eur": "Fee",
+    "fee_low_eur": "Low",
+    "fee_high_eur": "High",
+    "development_value_eur": "In a year",
+    "contract_until": "Contract",
+}
+
+
+def choose_player(client: "Client", name: str) -> str:
+    """The id of the player meant by a name or id. Where that is in doubt, it asks."""
+    found = client.get("/v1/players", q=name)["items"]
+    if not found:
+        raise NotFoundError(f"No player's name is like {name!r}.")
+    exact = [one for one in found if one["exact"]]
+    if len(exact) == 1 or found[0]["player_id"] == name:
+        return str(exact[0]["player_id"])
+    choices = exact or found
+    lines = [
+        " ".join(printing.cell(field, one[field]) for field in ("name", "born", "club"))
+        + f" (id {printing.plain(one['player_id'])})"
+        for one in choices
+    ]
+    if not sys.stdin.isatty():
+        listed = "\n  ".join(lines)
+        raise InvalidInputError(f"Which player is {name!r}? Give his id:\n  {listed}")
+    for number, line in enumerate(lines, 1):
+        options.say(f"{number:>2}. {line}")
+    number = click.prompt("Which player", type=click.IntRange(1, len(choices)), err=True)
+    return str(choices[number - 1]["player_id"])
+
+
+@click.command()
+@click.argument("name", nargs=-1, required=True)
+@options.as_json
+@options.connected
+def search(client: "Client", name: tuple[str, ...], as_json: bool) -> None:
+    """Find players by name."""
+    answer = client.get("/v1/players", q=" ".join(name))
+    printing.print_list(answer, _FOUND | {"fee_estimate_eur": "Fee"}, as_json)
+
+
+def _choice(*choices: str) -> click.Choice[str]:
+    return click.Choice(choices, case_sensitive=False)
+
+
+@click.command()
+@click.option("--position", type=_choice("Goalkeeper", "Defender", "Midfield", "Attack"))
+@click.option("--foot", type=_choice("left", "right", "both"))
+@click.option("--league", "league_id", metavar="ID")
+@click.option("--club", "club_id", metavar="ID")
+@click.option("--min-age", type=int)
+@click.option("--max-age", type=int)
+@click.option("--min-fee", "min_fee_eur", type=float, metavar="EUROS")
+@click.option("--max-fee", "max_fee_eur", type=float, metavar="EUROS")
+@click.option("--contract-ends-by", type=options.Day())
+@click.option("--min-minutes", type=int, help="Played in the last year.")
+@click.option("--min-growth", type=float, help="Forecast change in a year: 0.2 is +20%.")
+@click.option(
+    "--sort",
+    type=_choice(
+        "fee", "market_value", "premium", "growth", "quality", "age", "minutes", "contract"
+    ),
+)
+@click.option("--order", type=_choice("asc", "desc"))
+@click.option("--limit", type=int, default=20, show_default=True)
+@options.as_json
+@options.connected
+def shortlist(client: "Client", as_json: bool, **brief: Any) -> None:
+    """List the players who fit a brief."""
+    printing.print_list(client.get("/v1/valuations", **brief), _LISTED, as_json)

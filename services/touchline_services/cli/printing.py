@@ -1,0 +1,87 @@
+"""Answers as tables for people, or as JSON for programs."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import click
+
+from touchline.spreadsheet import flattened
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+UNKNOWN = "–"
+
+
+def euros(amount: float | None) -> str:
+    if amount is None:
+        return UNKNOWN
+    sign, size = "-" if amount < 0 else "", abs(amount)
+    if size >= 999.95e6:
+        return f"{sign}€{size / 1e9:.2f}bn"
+    return f"{sign}€{size / 1e6:.1f}m" if size >= 999_500 else f"{sign}€{size / 1e3:.0f}k"
+
+
+def plain(text: object) -> str:
+    """Users' text, without the characters that would command a terminal."""
+    return _CONTROL.sub(" ", str(text))
+
+
+def cell(name: str, value: object) -> str:
+    if value is None:
+        return UNKNOWN
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | float) and name.endswith("_eur"):
+        return euros(value)
+    return f"{value:,.2f}".rstrip("0").rstrip(".") if isinstance(value, float) else plain(value)
+
+
+def print_json(answer: object) -> None:
+    click.echo(json.dumps(answer, indent=2, ensure_ascii=False, default=str))
+
+
+def print_table(
+    items: Iterable[Mapping[str, Any]], columns: Mapping[str, str], title: str | None = None
+) -> None:
+    """``columns`` maps flattened field names, such as ``fee_low_eur``, to their headings."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    rows = [flattened(item) for item in items]
+    if title:
+        click.secho(plain(title), bold=True)
+    if not rows:
+        click.echo("None.")
+        return
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for name, heading in columns.items():
+        numeric = any(type(row.get(name)) in (int, float) for row in rows)
+        table.add_column(Text(heading), justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(cell(name, row.get(name))) for name in columns))
+    console = Console()
+    (console if console.is_terminal else Console(width=1_000)).print(table)
+
+
+def print_fields(answer: Mapping[str, Any], labels: Mapping[str, str]) -> None:
+    """One answer, a field to a line."""
+    fields, width = flattened(answer), max(map(len, labels.values()))
+    for name, label in labels.items():
+        click.echo(f"{label:<{width}}  {cell(name, fields.get(name))}")
+
+
+def print_warnings(answer: Mapping[str, Any]) -> None:
+    for warning in answer.get("warnings", ()):
+        click.secho(f"Warning: {plain(warning)}", fg="yellow")
+
+
+def print_list(answer: Mapping[str, Any], columns: Mapping[str, str], as_json: bool) -> None:
+    """An answer's ``items``."""
+    if as_json:
+        print_json(answer)
+    else:
+        print_table(answer["items"], columns)
+        print_warnings(answer)

@@ -1,0 +1,115 @@
+"""Commands that move records into and out of a running system."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from touchline_services.cli import options, printing
+from touchline_services.cli.options import say
+
+if TYPE_CHECKING:
+    from touchline.events import Event
+    from touchline.sources import Delivery
+    from touchline_services.cli.client import Client
+
+
+def read_all(paths: Iterable[Path], downloaded: date | None) -> "Delivery":
+    from touchline.sources import Delivery, read
+
+    def announced(path: Path) -> Delivery:
+        say(f"Reading {path}")
+        return read(path, downloaded)
+
+    delivery = Delivery.joined(map(announced, paths))
+    for note in delivery.notes:
+        say(f"  {printing.plain(note)}")
+    return delivery
+
+
+def deliver(client: "Client", events: "Sequence[Event]") -> None:
+    with click.progressbar(
+        events, label=f"Sending {len(events):,} events", file=sys.stderr, update_min_steps=5_000
+    ) as progress:
+        client.publish(progress)
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", type=options.EXISTING, nargs=-1, required=True)
+@options.downloaded
+@click.option("--dry-run", is_flag=True, help="Print the events as JSON Lines, and send nothing.")
+@options.connected
+def send(client: "Client", paths: tuple[Path, ...], downloaded: date | None, dry_run: bool) -> None:
+    """Publish event files or dataset folders to a running system.
+
+    Everything is checked first: if any row is bad, nothing is sent.
+    """
+    from touchline.events import encode
+    from touchline.sources import news
+
+    delivery = read_all(paths, downloaded)
+    if dry_run:
+        sys.stdout.buffer.writelines(encode(event) + b"\n" for event in delivery.events)
+        say(f"Would send {_summary(delivery.events)}")
+        return
+    _keep_fiction_apart(client, delivery)
+    if events := news(delivery, client.winners):
+        deliver(client, events)
+    click.echo(f"Sent {_summary(events)}" if events else "Nothing new to send")
+
+
+def _keep_fiction_apart(client: "Client", delivery: "Delivery") -> None:
+    """A user's own events name no source, so only their presence shows that a system is real."""
+    from touchline.errors import InvalidInputError
+
+    if delivery.fictional and not client.winners("download"):
+        held = (
+            next(client.lines("/v1/export", type=kind), None) for kind in ("player", "market_value")
+        )
+        if any(held):
+            raise InvalidInputError(
+                "This system holds real data. Give fictional data its own --home."
+            )
+
+
+def _summary(events: "Iterable[Event]") -> str:
+    counts = Counter(event.type for event in events)
+    kinds = ", ".join(f"{count:,} {kind}" for kind, count in counts.most_common())
+    return f"{counts.total():,} event{'s' * (counts.total() != 1)}: {kinds or 'none'}"
+
+
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write this file, which appears only once it is whole.  [default: standard output]",
+)
+@options.connected
+def export(client: "Client", output: Path | None) -> None:
+    """Write every current record as event lines.
+
+    This is the backup, models included. `touchline send` restores it.
+    """
+    draft = output and output.with_name(f"{output.name}.partial")
+    with (
+        client.request("GET", "/v1/export") as response,
+        click.open_file(draft or "-", "wb") as file,
+    ):
+        file.writelines(response.iter_bytes())
+    if draft and output:
+        draft.replace(output)
+
+
+@click.command()
+@click.option("--limit", type=int, default=20, show_default=True)
+@options.as_json
+@options.connected
+def rejected(client: "Client", limit: int, as_json: bool) -> None:
+    """Show the latest invalid events that producers wrote to Kafka."""
+    columns = {"partition": "Partition", "offset": "Offset", "id": "Id", "reason": "Reason"}
+    printing.print_list(client.get("/v1/rejected", limit=limit), columns, as_json)

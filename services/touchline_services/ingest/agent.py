@@ -1,0 +1,82 @@
+"""The agent, which is the same on Kafka and on the embedded log.
+
+Redis's offsets are the only position that counts. Each fetch starts from them, and the next fetch
+waits for this one's acknowledgement, so a batch that was not written is simply read again.
+"""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import msgspec
+import structlog
+from faust import Stream
+from faust.types import TP, ConsumerMessage, Message
+
+from touchline.events import Event, decode
+from touchline.log import Log, Stretch
+from touchline.store import OUTAGES, Store
+from touchline.store.intake import Intake
+from touchline.store.letters import DeadLetter
+from touchline_services.lifecycle import PAUSE_SECONDS, crash
+
+logger = structlog.get_logger()
+
+
+@dataclass
+class Fetch:
+    """All that one poll of the log returned. Faust's cost is by the message, so it is one."""
+
+    stretches: Sequence[Stretch]
+    acknowledged: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def message(self, part: TP, generation: int = 0) -> Message:
+        first = self.stretches[0]
+        return ConsumerMessage(
+            topic=part.topic,
+            partition=part.partition,
+            offset=first.start,
+            timestamp=first.accepted_at,
+            timestamp_type=0,
+            headers=None,
+            key=None,
+            value=self,  # type: ignore[arg-type]
+            checksum=None,
+            serialized_key_size=0,
+            serialized_value_size=0,
+            tp=part,
+            generation_id=generation,
+        )
+
+
+class Ingest:
+    def __init__(self, store: Store, log: Log) -> None:
+        self._intake, self._log = Intake(store, log.identity()), log
+
+    async def agent(self, fetches: Stream[Fetch]) -> None:
+        async for event in fetches.noack().events():
+            fetch: Fetch = event.message.value  # type: ignore[assignment]
+            try:
+                self.apply(fetch.stretches)
+            except OUTAGES as error:
+                logger.warning("batch not written; it will be read again", reason=str(error))
+                await asyncio.sleep(PAUSE_SECONDS)
+            except Exception:
+                crash()  # Faust would restart the agent with this fetch still unacknowledged.
+            await fetches.ack(event)
+            fetch.acknowledged.set()
+
+    def apply(self, stretches: Sequence[Stretch]) -> None:
+        """Validate, bury what is invalid, then write state and offsets in one step."""
+        events: list[Event] = []
+        letters: list[bytes] = []
+        for stretch in stretches:
+            for offset, payload in zip(stretch.offsets, stretch.payloads, strict=True):
+                valid, problems = decode(payload)
+                events += valid
+                for problem in problems:
+                    letter = DeadLetter.of(stretch.partition, offset, problem)
+                    letters.append(msgspec.json.encode(letter))
+        if letters:
+            self._log.bury(letters)
+        self._intake.write(stretches, events, letters)

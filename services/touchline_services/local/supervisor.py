@@ -1,0 +1,140 @@
+"""Starts processes, restarts those that die, and leaves none behind."""
+
+import os
+import signal
+import socket
+import subprocess
+import threading
+import time
+from collections import deque
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+import psutil
+
+from touchline.errors import UnavailableError
+from touchline_services.local.home import write_private
+from touchline_services.local.programs import Say
+from touchline_services.local.servers import LOOPBACK
+
+STOP_SECONDS = 10
+RESTART_PAUSE_SECONDS = 0.5
+HOPELESS_EXITS = 5
+"""A process that fails by itself this often, without once lasting a minute, will not recover."""
+
+
+@dataclass
+class Child:
+    command: Sequence[str]
+    environment: Mapping[str, str]
+    process: psutil.Popen
+    started_at: float = field(default_factory=time.monotonic)
+    failures: int = 0
+
+
+class Supervisor:
+    """Keeps its children's logs and process ids in ``folder``."""
+
+    def __init__(self, folder: Path, say: Say) -> None:
+        self._folder, self._say = folder, say
+        self._register = folder / "processes.json"
+        self._lock, self._stopping = threading.Lock(), threading.Event()
+        self.children: dict[str, Child] = {}
+        (folder / "logs").mkdir(parents=True, exist_ok=True, mode=0o700)
+        self._end_orphans()
+        threading.Thread(target=self._restart_the_dead, daemon=True).start()
+
+    def start(
+        self, name: str, command: Sequence[str], environment: Mapping[str, str] | None = None
+    ) -> None:
+        with self._lock:
+            self._spawn(name, command, environment or {})
+
+    def check(self) -> None:
+        """Raise if restarting a child is no use."""
+        for name, child in list(self.children.items()):
+            if child.failures >= HOPELESS_EXITS:
+                with self._log(name).open(errors="replace") as log:
+                    ending = "".join(deque(log, 8))[-3000:]
+                raise UnavailableError(f"{name} keeps failing. {self._log(name)} ends:\n{ending}")
+
+    def await_port(self, port: int) -> None:
+        while True:
+            self.check()
+            with suppress(OSError), socket.create_connection((LOOPBACK, port), timeout=1):
+                return
+            time.sleep(0.05)
+
+    def stop(self, *names: str) -> None:
+        """End these children together, and do not restart them."""
+        with self._lock:
+            leaving = [self.children.pop(name).process for name in names if name in self.children]
+        _end(leaving)
+
+    def close(self) -> None:
+        self._stopping.set()
+        self.stop(*self.children)
+        self._register.unlink(missing_ok=True)
+
+    def _log(self, name: str) -> Path:
+        return self._folder / "logs" / f"{name}.log"
+
+    def _spawn(self, name: str, command: Sequence[str], environment: Mapping[str, str]) -> Child:
+        with self._log(name).open("ab") as log:
+            # In a group of its own, so that Ctrl-C reaches only us, and we choose the order.
+            process = psutil.Popen(
+                command,
+                env={**os.environ, **environment},
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                process_group=0,
+            )
+        self.children[name] = child = Child(command, environment, process)
+        alive = {one: (c.process.pid, c.process.create_time()) for one, c in self.children.items()}
+        write_private(self._register, msgspec.json.encode(alive).decode())
+        return child
+
+    def _restart_the_dead(self) -> None:
+        while not self._stopping.wait(RESTART_PAUSE_SECONDS):
+            # A full disk may fail the restart. The next round tries again.
+            with self._lock, suppress(OSError):
+                for name, child in list(self.children.items()):
+                    if (code := child.process.poll()) is not None:
+                        self._say(f"{name} ended with status {code}; restarting it")
+                        brief = time.monotonic() - child.started_at < 60
+                        heir = self._spawn(name, child.command, child.environment)
+                        heir.failures = child.failures + 1 if brief and code > 0 else 0
+
+    def _end_orphans(self) -> None:
+        """End what a killed predecessor left. Start times guard against reused process ids."""
+        if not self._register.exists():
+            return
+        orphans = []
+        for pid, started in msgspec.json.decode(self._register.read_bytes()).values():
+            with suppress(psutil.Error):
+                if abs((process := psutil.Process(pid)).create_time() - started) < 1:
+                    orphans.append(process)
+        _end(orphans)
+
+
+def _end(processes: Sequence[psutil.Process]) -> None:
+    for number in (signal.SIGTERM, signal.SIGKILL):
+        for process in processes:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, number)
+        deadline = time.monotonic() + STOP_SECONDS
+        while any(map(_runs, processes)) and time.monotonic() < deadline:
+            time.sleep(0.02)
+
+
+def _runs(process: psutil.Process) -> bool:
+    if isinstance(process, psutil.Popen):
+        return process.poll() is None
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

@@ -1,0 +1,38 @@
+"""Turns players' facts into stored valuations."""
+
+from collections.abc import Mapping, Sequence
+
+from touchline.days import day_of
+from touchline.events import Player, encode
+from touchline.ledger.careers import Careers
+from touchline.store.edition import Edition
+from touchline.store.holdings import Holdings
+from touchline.valuation.appraisal import appraise
+from touchline.valuation.document import documents
+
+
+class Scorer:
+    def __init__(self, holdings: Holdings) -> None:
+        self._holdings = holdings
+        self._digests: dict[str, int] = {}
+
+    def changed(
+        self, player_ids: Sequence[str], edition: Edition, profiles: Mapping[str, Player]
+    ) -> dict[str, bytes]:
+        """The JSON of each of these valuations that differs from the one last returned.
+
+        It is empty for a player whose every fact has been withdrawn.
+        """
+        packed, imprint = self._holdings.packed, edition.imprint
+        careers = Careers.unpack({one: packed[one] for one in player_ids}).without_empty()
+        rows = appraise(careers, edition.context, edition.models, day_of(imprint.day))
+        names = [profiles[one].name if one in profiles else None for one in careers.player_ids]
+        valuations = documents(
+            careers.player_ids, names, rows, self._holdings.ids, imprint.day, imprint.model
+        )
+        bodies = dict.fromkeys(player_ids, b"")
+        bodies.update(zip(careers.player_ids, map(encode, valuations), strict=True))
+        digests = self._digests
+        news = {one: body for one, body in bodies.items() if digests.get(one) != hash(body)}
+        digests.update(zip(news, map(hash, news.values()), strict=True))
+        return news

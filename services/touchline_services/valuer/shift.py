@@ -1,0 +1,143 @@
+"""One valuer's work, from taking a share of the players until Redis or the roster changes."""
+
+import time
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Future
+from typing import NoReturn
+from zlib import crc32
+
+from touchline.days import day_of
+from touchline.events import Player
+from touchline.ledger.packing import WORLD
+from touchline.store import Change, Mirror, Store, Update, delays
+from touchline.store.holdings import Holdings
+from touchline.store.releases import MODEL_TYPES
+from touchline.store.roster import Mark, Seat
+from touchline.store.store import chunks
+from touchline_services.valuer.outlet import Outlet
+from touchline_services.valuer.press import Proof, prepare
+from touchline_services.valuer.scorer import Scorer
+
+BATCH = 512
+"""Players scored together. Live work waits for at most one such batch of a sweep."""
+CROWD = 4 * BATCH
+"""More changed players than this are not worth scoring under an edition about to be replaced."""
+BACKFILL_PATIENCE_SECONDS = 30
+BACKFILL_GAP_SECONDS = 1
+IDLE_SECONDS, PRESS_POLL_SECONDS = 0.25, 0.01
+
+
+class Shift:
+    def __init__(self, store: Store, seat: Seat, outlet: Outlet) -> None:
+        self._store, self._seat, self._outlet = store, seat, outlet
+        self._number, self._valuers = seat.take_share()
+        self._journal = store.journal.tail()
+        self._holdings, self._profiles = Holdings(store), Mirror(store, [Player])
+        self._scorer = Scorer(self._holdings)
+        self._day, self._mark = store.day(), Mark()
+        self._proof: Proof | None = None
+        self._next_proof: Future[Proof] | None = None
+        self._outdated = True  # Whether anything since the last `prepare` calls for another.
+        self._news_today = False
+        self._deferred: set[str] = set()  # Changed, and waiting for the next edition.
+        self._sweep: list[str] = []
+
+    def work(self) -> NoReturn:
+        while True:
+            self._step()
+
+    def _step(self) -> None:
+        changes = self._await_changes()
+        changed = self._absorb(changes)
+        self._renew_edition()
+        if self._proof is None or (len(changed) > CROWD and not self._edition_is_final()):
+            self._deferred.update(changed)
+        elif changed:
+            self._score_live(self._proof, changed, changes)
+        if self._proof and self._sweep:
+            self._score(self._proof, self._sweep[-BATCH:], "sweep")
+            del self._sweep[-BATCH:]
+            if not self._sweep:
+                self._store.updates.append(Update("refresh"))
+        self._announce_transfers(changes)
+        self._report()
+
+    def _await_changes(self) -> list[Change]:
+        """The next changes. A backfill is waited out: its players would only change again."""
+        if self._sweep or (self._outdated and not self._next_proof):
+            changes = self._journal.read()
+        else:
+            changes = self._journal.read(PRESS_POLL_SECONDS if self._next_proof else IDLE_SECONDS)
+        give_up = time.monotonic() + BACKFILL_PATIENCE_SECONDS
+        while changes and changes[-1].backfill and time.monotonic() < give_up:
+            if not (later := self._journal.read(BACKFILL_GAP_SECONDS)):
+                break
+            changes += later
+        return changes
+
+    def _absorb(self, changes: Sequence[Change]) -> list[str]:
+        """Bring this valuer's copies up to date. Returns the changed players in its share."""
+        owners = list({owner for change in changes for owner in change.owners})
+        self._holdings.catch_up(owners)
+        renamed = self._profiles.apply(changes).get("player", set())
+        if (day := self._store.day()) != self._day:
+            self._day, self._outdated, self._news_today = day, True, False
+        for change in changes:
+            # The context is made of earlier days, so today's events leave it as it is.
+            if change.earliest_day < day_of(day) or not MODEL_TYPES.isdisjoint(change.records):
+                self._outdated = True
+            self._news_today |= change.earliest_day == day_of(day)
+        return self._in_share(renamed.union(owners))
+
+    def _in_share(self, owners: Iterable[str]) -> list[str]:
+        number, valuers, known = self._number, self._valuers, self._holdings.packed
+        players = (owner for owner in owners if owner != WORLD and owner in known)
+        return [one for one in players if valuers == 1 or crc32(one.encode()) % valuers == number]
+
+    def _edition_is_final(self) -> bool:
+        return not self._outdated and self._next_proof is None
+
+    def _renew_edition(self) -> None:
+        """Take up a finished edition, and order the next once the sweep before it is done."""
+        current = self._proof.edition if self._proof else None
+        if self._next_proof and self._next_proof.done():
+            self._proof, self._next_proof = self._next_proof.result(), None
+            edition = self._proof.edition
+            same = current is not None and current.imprint == edition.imprint
+            if self._number == 0 and not same:
+                edition.share(self._store)
+            self._sweep = self._in_share(self._deferred if same else self._holdings.packed)
+            self._deferred = set()
+        elif self._outdated and not self._next_proof and not self._sweep:
+            place = self._journal.place
+            self._next_proof = prepare(self._store, self._holdings, self._day, place, current)
+            self._outdated = False
+
+    def _score_live(self, proof: Proof, changed: list[str], changes: Sequence[Change]) -> None:
+        # Those who follow the stream hear nothing of a crowd but the refresh that ends it.
+        crowd = len(changed) > CROWD
+        for batch in chunks(changed, BATCH):
+            self._score(proof, batch, "sweep" if crowd else "valuation")
+        if crowd:
+            self._store.updates.append(Update("refresh"))
+        delays.observe(self._store, (time.time() - change.accepted_at for change in changes))
+
+    def _score(self, proof: Proof, player_ids: Sequence[str], kind: str) -> None:
+        if news := self._scorer.changed(player_ids, proof.edition, self._profiles.of(Player)):
+            self._seat.write(self._mark, news, Update(kind, list(news)))
+            self._outlet.publish(news)
+
+    def _announce_transfers(self, changes: Sequence[Change]) -> None:
+        moves = [one for change in changes for one in change.records.get("transfer", ())]
+        if self._number == 0 and 0 < len(moves) <= BATCH:
+            self._store.updates.append(Update("transfer", moves))
+
+    def _report(self) -> None:
+        """Write how far this valuer has got, which also tells it if it has lost its share."""
+        if (proof := self._proof) and not self._sweep:
+            day = proof.edition.imprint.day
+            through = self._journal.place if self._edition_is_final() else proof.place
+            newest = day if self._news_today else proof.data_through
+            self._mark = Mark(max(through, self._mark.through), day, newest)
+        self._seat.write(self._mark, {}, None)
+        self._outlet.publish({})

@@ -1,0 +1,1 @@
+"""Finding players: by name, and by what a club is looking for."""

@@ -1,0 +1,101 @@
+"""Every current valuation in one table, for filtering and sorting."""
+
+from collections.abc import Iterable, Mapping
+from datetime import date
+from math import nan
+
+import msgspec
+import numpy as np
+
+from touchline.days import day_of
+from touchline.ledger.facts import Rows, key_of
+from touchline.valuation.document import Valuation
+
+# An unknown number is NaN, an unknown text None. ``contract_until`` counts days since 1970.
+# Ties in a sort go by ``tie_break``, since the order of the rows is the order of arrival.
+ROW = np.dtype([
+    ("player_id", "O"), ("name", "O"), ("position", "O"), ("foot", "O"), ("club_id", "O"),
+    ("owner_club_id", "O"), ("league_id", "O"), ("age", "f8"), ("contract_until", "f8"),
+    ("minutes_last_year", "f8"), ("market_value_eur", "f8"), ("fee_eur", "f8"),
+    ("value_next_year_eur", "f8"), ("quality", "f8"), ("tie_break", "i8"), ("json", "O"),
+])  # fmt: skip
+
+
+class _Fee(msgspec.Struct, gc=False):
+    estimate_eur: float = nan
+
+
+class _Development(msgspec.Struct, gc=False):
+    value_eur: float | None = None
+    quality: float | None = None
+
+
+class _Summary(msgspec.Struct, gc=False):
+    """The part of a valuation that the board sorts and filters on."""
+
+    name: str | None = None
+    position: str | None = None
+    foot: str | None = None
+    club_id: str | None = None
+    owner_club_id: str | None = None
+    league_id: str | None = None
+    age: float | None = None
+    contract_until: date | None = None
+    minutes_last_year: float | None = None
+    market_value_eur: float | None = None
+    fee: _Fee | None = None
+    development: _Development | None = None
+
+
+_summarise = msgspec.json.Decoder(_Summary).decode
+_NO_FEE, _NO_DEVELOPMENT = _Fee(), _Development()
+
+
+class Board:
+    """``rows`` has a `ROW` for each player. One whose facts were all withdrawn has no ``json``."""
+
+    def __init__(self) -> None:
+        self.rows: Rows = np.empty(0, ROW)
+        self.places: dict[str, int] = {}
+
+    def update(self, documents: Mapping[str, bytes | None]) -> None:
+        """Take in these players' valuations, as JSON."""
+        newcomers = [one for one in documents if one not in self.places]
+        places = dict(zip(newcomers, range(len(self.rows), 2**62), strict=False))
+        rows = np.concatenate([self.rows, np.empty(len(places), ROW)]) if places else self.rows
+        at = [places[one] if one in places else self.places[one] for one in documents]
+        rows[at] = np.array([_row(*item) for item in documents.items()], ROW)
+        self.rows = rows  # Before the places, so that another thread never finds one past the end.
+        self.places.update(places)
+
+    def valuation(self, player_id: str) -> Valuation | None:
+        place = self.places.get(player_id)
+        body = None if place is None else self.rows["json"][place]
+        return msgspec.json.decode(body) if body else None
+
+    def valuations(self, places: Iterable[int]) -> list[Valuation]:
+        bodies = self.rows["json"]
+        return [msgspec.json.decode(body) for place in places if (body := bodies[place])]
+
+
+def _row(player_id: str, body: bytes | None) -> tuple[object, ...]:
+    player = _summarise(body or b"{}")
+    development = player.development or _NO_DEVELOPMENT
+    return (
+        player_id,
+        player.name,
+        player.position,
+        player.foot,
+        player.club_id,
+        player.owner_club_id,
+        player.league_id,
+        player.age,
+        player.contract_until and day_of(player.contract_until),
+        player.minutes_last_year,
+        player.market_value_eur,
+        (player.fee or _NO_FEE).estimate_eur,
+        development.value_eur,
+        development.quality,
+        key_of(player_id),
+        body,
+    )

@@ -1,0 +1,71 @@
+"""The players who fit a recruitment brief."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+import numpy as np
+import numpy.typing as npt
+
+from touchline.days import day_of
+from touchline.events.football import Foot, Position
+from touchline.kernels import Floats, Integers
+from touchline.ledger.facts import Rows
+
+Measure = Literal[
+    "fee", "market_value", "premium", "growth", "quality", "age", "minutes", "contract"
+]
+
+_MEASURES: dict[Measure, Callable[[Rows], Floats]] = {
+    "fee": lambda rows: rows["fee_eur"],
+    "market_value": lambda rows: rows["market_value_eur"],
+    "premium": lambda rows: rows["fee_eur"] / rows["market_value_eur"] - 1,
+    "growth": lambda rows: rows["value_next_year_eur"] / rows["market_value_eur"] - 1,
+    "quality": lambda rows: rows["quality"],
+    "age": lambda rows: rows["age"],
+    "minutes": lambda rows: rows["minutes_last_year"],
+    "contract": lambda rows: rows["contract_until"],
+}
+
+
+@dataclass(frozen=True)
+class Brief:
+    """Bounds are inclusive. A player fails a bound on something that is not known of him."""
+
+    position: Position | None = None
+    foot: Foot | None = None
+    league_id: str | None = None
+    club_id: str | None = None
+    min_age: float | None = None
+    max_age: float | None = None
+    """In whole years: 23 admits everyone who has not yet turned 24."""
+    min_fee_eur: float | None = None
+    max_fee_eur: float | None = None
+    contract_ends_by: date | None = None
+    min_minutes: float | None = None
+    min_growth: float | None = None
+    """The forecast change of market value in a year: 0.2 is a rise of a fifth."""
+    sort: Measure = "fee"
+    order: Literal["asc", "desc"] = "desc"
+
+
+def shortlist(rows: Rows, brief: Brief) -> Integers:
+    """The places on the board of the players with an estimate who fit, in the brief's order."""
+    fits = ~np.isnan(rows["fee_eur"])
+    for column in ("position", "foot", "league_id", "club_id"):
+        if (wanted := getattr(brief, column)) is not None:
+            fits &= rows[column] == wanted
+    contract_ends_by = day_of(brief.contract_ends_by) if brief.contract_ends_by else None
+    fits &= _within(np.floor(rows["age"]), brief.min_age, brief.max_age)
+    fits &= _within(rows["fee_eur"], brief.min_fee_eur, brief.max_fee_eur)
+    fits &= _within(rows["contract_until"], None, contract_ends_by)
+    fits &= _within(rows["minutes_last_year"], brief.min_minutes, None)
+    fits &= _within(_MEASURES["growth"](rows), brief.min_growth, None)
+    places = np.flatnonzero(fits)
+    measure = _MEASURES[brief.sort](rows)[places] * (1 if brief.order == "asc" else -1)
+    return places[np.lexsort((rows["tie_break"][places], measure))]
+
+
+def _within(values: Floats, low: float | None, high: float | None) -> npt.NDArray[np.bool_] | bool:
+    return (low is None or values >= low) & (high is None or values <= high)
