@@ -6,7 +6,7 @@ from touchline.log import Log
 from touchline.store import Place, Store
 from touchline.store.roster import marks
 
-FOLLOWERS: tuple[str, ...] = ()
+FOLLOWERS = ("forecaster",)
 POLL_SECONDS = 0.01
 
 

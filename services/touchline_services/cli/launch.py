@@ -66,7 +66,7 @@ class Launch:
     def open(self) -> dict[str, Any]:
         """Train what is missing, start the other services, and say when all is ready."""
         status = self.await_all_but("valuer", "forecaster")
-        self.stack.serve()
+        self.stack.serve("forecaster")
         self._release_waiting_models(status["fictional"])
         if not self.await_all_but("valuer", "forecaster")["model"]:
             say("Training models")
