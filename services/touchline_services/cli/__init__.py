@@ -5,7 +5,17 @@ import sys
 import click
 
 from touchline.errors import TouchlineError
-from touchline_services.cli import backtest, feed, fetch, models, players, records, simulate, system
+from touchline_services.cli import (
+    backtest,
+    feed,
+    fetch,
+    models,
+    players,
+    records,
+    schema,
+    simulate,
+    system,
+)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -22,6 +32,7 @@ for command in (
     system.status,
     fetch.fetch,
     feed.feed,
+    schema.schema,
     records.send,
     records.export,
     records.rejected,

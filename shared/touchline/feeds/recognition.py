@@ -23,10 +23,10 @@ STEM = 3
 """Two names of one club have a word that starts with the same so many letters."""
 
 FILLER = re.compile(
-    r"\b(a?fc|cf|sc|ac|as|ss|ssc|us|cd|ca|sv|sk|fk|bv|vf[bl]|uefa|club|football|futbol|calcio|de|\d+)\b"
+    r"\b(a?fc|cf|sc|ac|as|ss|ssc|us|cd|ca|sv|sk|fk|bv|vf[bl]|uefa|club|football|futbol|calcio|de|^1|\d\d+)\b"
 )
 """Words that one source puts in a name and another leaves out."""
-OTHER_SIDE = re.compile(r"\b(u\d\d|ii|b|w|women|youth|yth|res|reserves|jong|castilla)\b")
+OTHER_SIDE = re.compile(r"\b(u\d\d|ii|2|b|w|women|youth|yth|res|reserves|jong|castilla)\b")
 """Words that tell a club's other teams from its first."""
 
 

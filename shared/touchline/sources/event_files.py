@@ -66,15 +66,8 @@ def _json_events(path: Path) -> Iterator[Event | str]:
             try:
                 document = msgspec.json.decode(body)
             except (ValueError, RecursionError) as error:
-                place = re.search(r" \(byte (\d+)\)", str(error))
-                before = body[: int(place[1])] if place else body.rstrip()
-                reason = (
-                    str(error)
-                    .replace(place[0] if place else "", "")
-                    .replace("Input data", "the JSON")
-                )
-                line += before.count(b"\n")
-                yield f"{path}, line {line}: {reason}"
+                below, reason = _fault(body, error)
+                yield f"{path}, line {line + below}: {reason}"
                 continue
             listed = document if isinstance(document, list) else [document]
             for below, fields in zip(_starts(body), listed, strict=True):
@@ -82,6 +75,14 @@ def _json_events(path: Path) -> Iterator[Event | str]:
                     yield translator.event(fields)
                 except InvalidInputError as error:
                     yield f"{path}, line {line + below}: {error}"
+
+
+def _fault(body: bytes, error: Exception) -> tuple[int, str]:
+    """How many lines into the body its JSON goes wrong, and how."""
+    found = re.fullmatch(r"(.*) \(byte (\d+)\)", str(error))
+    if not found:
+        return body.rstrip().count(b"\n"), f"cannot be read as JSON: {error}"
+    return body.count(b"\n", 0, int(found[2])), found[1]
 
 
 def _quoted(path: Path) -> Iterator[str]:

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from touchline.errors import InvalidInputError
-from touchline.events import TYPES, Event, Line
+from touchline.events import TYPES, Event, Line, football
 from touchline.sources.fields import Translator, annotations, type_named
 from touchline.sources.spelling import BLANKS
 from touchline.sources.tables import Table
@@ -97,7 +97,8 @@ def _type_by_columns(table: Table) -> str:
     fitting = [
         name
         for name, kind in TYPES.items()
-        if FIELDS[name] >= table.columns.keys()
+        if kind.__module__ == football.__name__
+        and FIELDS[name] >= table.columns.keys()
         and all(one.name in table.columns for one in msgspec.structs.fields(kind) if one.required)
     ]
     if len(fitting) != 1:

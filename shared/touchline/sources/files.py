@@ -57,7 +57,7 @@ def columns_of(path: Path, names: Collection[str]) -> set[str]:
 
 
 def read_tables(path: Path, names: Collection[str]) -> list[Table]:
-    """The named columns of a file, or of each sheet of a workbook that has any of them."""
+    """The named columns of a file, or of each sheet of a workbook that is such a table."""
     with opened(path) as stream:
         tables = list(_tables(path, stream, names))
     if not tables:
@@ -93,10 +93,10 @@ def _flat(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 def _sheets(path: Path, content: bytes, names: Collection[str]) -> Iterator[Table]:
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
     for sheet in workbook.sheet_names:
-        cells = workbook.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
-        rows = [list(map(str, row)) for row in cells]
+        cells = workbook.get_sheet_by_name(sheet, load_merged_cells=False)
+        rows = [list(map(str, row)) for row in cells.to_python(skip_empty_area=False)]
         header = find_header(iter(rows), names)
-        if header.wanted:
+        if len(header.wanted) > 1:  # A cover sheet may well have a cell that says Date.
             body = rows[header.row + 1 :]
             columns = [
                 pa.chunked_array([[row[position] for row in body]], pa.string())

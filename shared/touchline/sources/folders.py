@@ -15,8 +15,9 @@ from touchline.sources.rows import Shelf
 
 FORMATS = (*JSON_FORMATS, *TABLE_FORMATS)
 FICTIONAL_MARKER = "FICTIONAL"
-TELLING_COLUMNS = ("id", "movement", "dealing_club", "player_id")
-"""Only events have an ``id``, and only the window lists a ``dealing_club``."""
+TELLING_COLUMNS = ("id", "dealing_club", "type", "name", "player_id", "movement")
+"""Only events have an ``id``, and only the window lists a ``dealing_club``. The rest tell
+their header from a title."""
 
 
 def read(path: Path, downloaded: date | None = None) -> Delivery:

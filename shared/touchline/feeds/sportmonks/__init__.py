@@ -34,7 +34,9 @@ class Sportmonks:
         self, path: str, include: str, shape: type, tell: Callable[[Any], Iterator[Report | str]]
     ) -> Iterator[Report | str]:
         for row in self._pages.rows(path, include):
+            # Includes come back as `fromteam` or as `fromTeam`.
+            fields = {name.lower(): value for name, value in row.items()}
             try:
-                yield from tell(msgspec.convert(row, shape, strict=False))
+                yield from tell(msgspec.convert(fields, shape, strict=False))
             except (ValueError, InvalidInputError) as error:
                 yield f"left out {shape.__name__.lower()} {row.get('id')}: {error}"
