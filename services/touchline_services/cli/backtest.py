@@ -157,3 +157,27 @@ def nowcast(trial: Trial) -> "Report":
     from touchline.backtest.spend_nowcast import judge
 
     return judge(trial.records(), trial.start, trial.end, trial.progress)
+
+
+@subject
+def development(trial: Trial) -> "Report":
+    """Market value a year ahead, beside no change and an age curve."""
+    from touchline.backtest.development import judge
+
+    return judge(trial.ledger(), trial.start, trial.end, trial.compare, trial.progress)
+
+
+@subject
+def quality(trial: Trial) -> "Report":
+    """The quality rating: results from line-ups, and its change in a year."""
+    from touchline.backtest.quality import judge
+
+    return judge(trial.ledger(), trial.start, trial.end, trial.progress)
+
+
+@subject
+def goals(trial: Trial) -> "Report":
+    """Goals per 100 minutes in each season, beside last season's rate."""
+    from touchline.backtest.goals import judge
+
+    return judge(trial.ledger(), trial.start, trial.end, trial.progress)

@@ -106,7 +106,7 @@ def _summary(main: pd.DataFrame, leagues: list[str], totals: pd.DataFrame) -> It
         if len(misses):
             verdict = "worse than" if misses.max() > PAPERS_WORST else "within"
             yield (
-                f"The worst window for {name} is {label(misses.index[misses.argmax()])}, missed by "
+                f"The worst window for {name} is {label(misses.index[int(misses.argmax())])}, missed by "
                 f"{misses.max():.0%}: {verdict} the {PAPERS_WORST:.0%} that the study reports. "
                 f"{(misses <= PAPERS_WORST).sum()} of {len(misses)} windows are within that."
             )

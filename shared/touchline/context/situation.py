@@ -49,6 +49,7 @@ _LONGEST_LOAN_DAYS = 940
 """Two and a half years. A later move back is a new signing."""
 _BINDING_DAYS = 180
 """Clubs rarely give away a player who has this much contract left."""
+_MOST_MOVES_A_DAY = 32
 _FIRST_CONTRACT_DAYS = 1_100
 """A bought player has usually signed for at least three years."""
 
@@ -105,7 +106,7 @@ def _make_moves_of_the_day(now: Any, career: Any, first: np.int64, end: np.int64
             break
         last += 1
     made = 0
-    count = min(last - first, 32)
+    count = min(int(last - first), _MOST_MOVES_A_DAY)
     for _ in range(count):
         best, best_fit = 0, -1
         for one in range(count):
@@ -194,7 +195,7 @@ def _sign(now: Any, contract: Any) -> None:
 
 
 @kernel
-def _join(now: Any, club: np.int64, day: np.int32) -> None:
+def _join(now: Any, club: int, day: np.int32) -> None:
     if club != now.club or now.on_loan:
         now.joined_on = day
     now.club, now.on_loan = club, False

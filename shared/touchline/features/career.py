@@ -29,9 +29,8 @@ TOPICS = {
 def columns(moment: Moment) -> Columns:
     now, value = moment.situation, moment.log_value
     last_fee, when_bought = log_euros(now["last_fee"]), log_euros(now["value_when_bought"])
-    # An option to buy is priced when the loan begins, and lapses with the next window.
-    years_since_loan = moment.years_since(now["loan_seen_on"])
-    when_loaned = np.where(years_since_loan < 0.25, log_euros(now["value_when_loaned"]), np.nan)
+    # An option to buy is priced when the loan begins.
+    when_loaned = np.where(moment.lately_on_loan, log_euros(now["value_when_loaned"]), np.nan)
     return {
         "contract_years": -moment.years_since(now["contract_until"]),
         "years_at_club": moment.years_since(now["joined_on"]),
@@ -43,7 +42,7 @@ def columns(moment: Moment) -> Columns:
         "value_over_last_fee": value - last_fee,
         "on_loan": now["on_loan"],
         "loans": now["loans"],
-        "years_since_loan": years_since_loan,
+        "years_since_loan": moment.years_since(now["loan_seen_on"]),
         "value_when_loaned": when_loaned,
         "rise_since_loaned": value - when_loaned,
     }

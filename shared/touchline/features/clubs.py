@@ -35,17 +35,18 @@ BUYER_TOPICS = {
     "buyer_fees": "Buying club",
     "buyer_premium": "Buying club",
     "buyer_selling_fees": "Buying club",
+    "buyer_recent_fees": "Buyer's recent dealings",
+    "buyer_recent_premium": "Buyer's recent dealings",
     "buyer_income": "Buyer's recent dealings",
     "buyer_spending": "Buyer's recent dealings",
     "buyer_league_strength": "Prices in the buyer's league",
     "buyer_market_fees": "Prices in the buyer's league",
     "buyer_market_premium": "Prices in the buyer's league",
+    "buyer_market_recent_premium": "Prices in the buyer's league",
     "buyer_had_him_on_loan": "Fit with the buyer",
     "same_country": "Fit with the buyer",
     "going_home": "Fit with the buyer",
     "step_up": "Fit with the buyer",
-    "value_over_buyer_fees": "Fit with the buyer",
-    "value_over_buyer_squad": "Fit with the buyer",
 }
 
 _RATING_DAYS = 550
@@ -63,7 +64,7 @@ def columns(moment: Moment) -> Columns:
     league_strength = _in_league(moment.place, moment.rating["league_strength"])
     better_valued = (squad["values"] > moment.log_value.astype(np.float32)[:, None]).sum(axis=1)
     value_over_squad = moment.log_value - squad["level"]
-    loan_club = np.where(moment.years_since(now["loan_seen_on"]) < 0.25, now["loan_club"], NO_KEY)
+    loan_club = np.where(moment.lately_on_loan, now["loan_club"], NO_KEY)
     loan_club_fees = prices.club_purchases.at(loan_club, days).log_fee
     return {
         "club_strength": strength,
@@ -78,8 +79,8 @@ def columns(moment: Moment) -> Columns:
         "seller_premium": sales.premium,
         "seller_buying_fees": purchases.log_fee,
         "seller_buying_premium": purchases.premium,
-        "seller_income": _money(place, sales.recent_eur),
-        "seller_spending": _money(place, purchases.recent_eur),
+        "seller_income": _money(place, prices.club_sales_lately.at(seller, days).eur),
+        "seller_spending": _money(place, prices.club_purchases_lately.at(seller, days).eur),
         "seller_market_fees": market_sales.log_fee,
         "seller_market_premium": market_sales.premium,
         "seller_market_buying_fees": prices.market_purchases.at(place["market"], days).log_fee,
@@ -91,9 +92,11 @@ def columns(moment: Moment) -> Columns:
 def buyer_columns(moment: Moment, buyers: Integers) -> Columns:
     context, days, now = moment.context, moment.days, moment.situation
     place, rating = context.leagues.at(buyers, days), context.ratings.at(buyers, days)
-    purchases = context.prices.club_purchases.at(buyers, days)
-    sales = context.prices.club_sales.at(buyers, days)
-    market = context.prices.market_purchases.at(place["market"], days)
+    prices = context.prices
+    purchases, sales = prices.club_purchases.at(buyers, days), prices.club_sales.at(buyers, days)
+    lately = prices.club_purchases_lately.at(buyers, days)
+    market = prices.market_purchases.at(place["market"], days)
+    market_lately = prices.market_purchases_lately.at(place["market"], days)
     squad_level, country = context.squads.at(buyers, days)["level"], place["country"]
     strength = _strength(rating, days)
     borrowed = (buyers == now["loan_club"]) & (buyers != NO_KEY)
@@ -104,17 +107,18 @@ def buyer_columns(moment: Moment, buyers: Integers) -> Columns:
         "buyer_fees": purchases.log_fee,
         "buyer_premium": purchases.premium,
         "buyer_selling_fees": sales.log_fee,
-        "buyer_income": _money(place, sales.recent_eur),
-        "buyer_spending": _money(place, purchases.recent_eur),
+        "buyer_recent_fees": lately.log_fee,
+        "buyer_recent_premium": lately.premium,
+        "buyer_income": _money(place, prices.club_sales_lately.at(buyers, days).eur),
+        "buyer_spending": _money(place, lately.eur),
         "buyer_league_strength": _in_league(place, rating["league_strength"]),
         "buyer_market_fees": market.log_fee,
         "buyer_market_premium": market.premium,
+        "buyer_market_recent_premium": market_lately.premium,
         "buyer_had_him_on_loan": borrowed,
         "same_country": np.where(country, country == moment.place["country"], np.nan),
         "going_home": np.where(country, country == moment.profile["nationality"], np.nan),
         "step_up": strength - _strength(moment.rating, days),
-        "value_over_buyer_fees": moment.log_value - purchases.log_fee,
-        "value_over_buyer_squad": moment.log_value - squad_level,
     }
 
 

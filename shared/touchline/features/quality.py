@@ -14,10 +14,12 @@ when he does not, it only grows less certain, since he may be playing where the 
 
 import numpy as np
 
+from touchline.context import Context
 from touchline.days import NO_DAY
 from touchline.features.quality_record import fade_since, records
 from touchline.features.table import Columns, Moment
-from touchline.kernels import Floats
+from touchline.kernels import Floats, Integers
+from touchline.ledger.careers import Careers
 from touchline.ledger.facts import Rows
 
 TOPICS = {
@@ -70,6 +72,14 @@ def columns(moment: Moment) -> Columns:
         "matches_lately": now["matches"],
         "years_since_played": moment.years_since(now["last_played"]),
     }
+
+
+def parts_on(
+    careers: Careers, context: Context, who: Integers, days: Integers
+) -> tuple[Floats, Floats]:
+    """Attack and defence alone, for more rows than a whole table of features would fit."""
+    now = records(careers, context.sheet, who, days)[:, -1]
+    return _parts(now, fade_since(now, days), careers.profiles["position"][who])
 
 
 def points(log_goals: Floats) -> Floats:

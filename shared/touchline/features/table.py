@@ -18,6 +18,8 @@ Singles = npt.NDArray[np.float32]
 Columns = dict[str, npt.NDArray[Any]]
 """Numbers by name, with NaN for unknown."""
 
+_WINDOW_DAYS = 90
+
 
 @dataclass(frozen=True)
 class Moment:
@@ -44,6 +46,11 @@ class Moment:
     def log_value(self) -> Floats:
         """His latest market value, however old."""
         return log_euros(self.situation["value"])
+
+    @cached_property
+    def lately_on_loan(self) -> npt.NDArray[np.bool]:
+        """On loan, or back so recently that the borrowing club may yet buy him."""
+        return self.days - self.situation["loan_seen_on"] <= _WINDOW_DAYS
 
     def years_since(self, days: npt.NDArray[Any]) -> Floats:
         return np.where(days == NO_DAY, np.nan, (self.days - days) / DAYS_PER_YEAR)

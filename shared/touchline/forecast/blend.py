@@ -35,8 +35,8 @@ FEWEST_SEASONS = 2
 # These were chosen on the windows from summer 2005 to January 2015.
 TRIALS = 10
 """How many of the latest windows the members are tried on."""
-SHARPNESS = 12
-"""A member's weight goes as its error to minus this power: 6% more error halves it."""
+SHARPNESS = 40
+"""A member's weight goes as its error to minus this power: 2% more error about halves it."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def forecast(history: History, through: Window, fits: Fits) -> Forecasts:
     guesses = _guesses(ahead, fits)
     tried, truth = _trials(history, fits)
     weights = _weights(tried, truth)
-    blended, scales = _blended(guesses, weights), _scales(ahead.eur)
+    blended, scales = _blended(guesses, weights), _scales(ahead)
     spread = _spread(history, _blended(tried, weights), truth)
     past_errors, seasons, horizons = _errors(tried, truth), _seasons(ahead), ahead.horizons
     found: Forecasts = {}
@@ -113,11 +113,15 @@ def _errors(tried: Floats, truth: Floats) -> Floats:
 
 
 def _weights(tried: Floats, truth: Floats) -> Floats:
-    """Each member is judged beside last year's figure, on the totals that it could forecast."""
-    baseline = np.where(np.isnan(tried), np.nan, tried[list(MEMBERS).index(LAST_YEAR)])
-    own = np.where(np.isnan(baseline), np.nan, tried)
-    misses, par = (np.nansum(np.abs(one - truth), (1, 2, 3)) for one in (own, baseline))
-    weights = ((misses + 1) / (par + 1)) ** -SHARPNESS
+    """Each member is judged beside last year's figure, on the totals that it could forecast.
+
+    Errors are evened, or else a few giant summers would decide.
+    """
+    misses = np.abs(ranges.evened(tried, 1) - ranges.evened(truth, 1))
+    par = misses[list(MEMBERS).index(LAST_YEAR)]
+    both = ~np.isnan(misses + par)
+    own, baseline = (np.where(both, one, 0).sum(axis=(1, 2, 3)) + 1 for one in (misses, par))
+    weights = np.clip(own / baseline, 0.5, 2) ** -SHARPNESS
     return np.asarray(weights / weights.sum())
 
 
@@ -136,14 +140,14 @@ def _seasons(history: History) -> Floats:
     return counts
 
 
-def _scales(eur: Floats) -> Floats:
+def _scales(history: History) -> Floats:
     """By window, the usual size of an average series over a summer and a winter."""
-    level = average_series(usual_level(eur))[0, 0]
+    level = average_series(usual_level(history.eur, history.is_league)[history.is_league])[0, 0]
     return np.asarray((level + np.nan_to_num(lagged(level, 1), nan=1.0)) / 2)
 
 
 def _spread(history: History, tried: Floats, truth: Floats) -> float:
-    scale = _scales(truth)
+    scale = _scales(history)
     doubt = ranges.doubt(1, _seasons(history))[:, np.newaxis]
     errors = (ranges.evened(truth, scale) - ranges.evened(tried, scale)) / doubt
     return ranges.spread_of(errors[~np.isnan(errors)])

@@ -10,6 +10,7 @@ import numpy as np
 from touchline.days import day_of
 from touchline.forecast.answers import Coverage
 from touchline.forecast.books import Books
+from touchline.forecast.regions import UEFA
 from touchline.forecast.tally import FLOWS, Tally
 from touchline.forecast.windows import NAMES, WINDOWS_A_YEAR, Dates, Window, name_of
 from touchline.kernels import Floats, Integers
@@ -112,6 +113,10 @@ class History:
     def known(self) -> np.ndarray:
         """By league and window."""
         return np.asarray(~np.isnan(self.free_agents))
+
+    @property
+    def is_league(self) -> np.ndarray:
+        return np.array([one != UEFA for one in self.leagues], bool)
 
     @property
     def horizons(self) -> Integers:

@@ -1,7 +1,7 @@
 """The forecasters that the blend draws on, Prophet apart.
 
 A member takes a `History` that ends in unknown windows and returns its ``eur`` with those filled
-in, one window after another. Where it has too little to go on, it leaves NaN.
+in. Where it has too little to go on, it leaves NaN.
 """
 
 from collections.abc import Callable
@@ -73,19 +73,18 @@ Fitted = Callable[[Floats], Floats]
 
 
 def _pooled(history: History, fit: Callable[[Floats, Floats, Floats], Fitted]) -> Floats:
-    past = Predictors.of(history.eur)
+    past = Predictors.of(history.eur, history.is_league)
     usable = ~np.isnan(past.surprise)
     if usable.sum() < FEWEST_POOLED_ROWS:
         return history.eur
     weights = past.weights[usable]
     predict = fit(past.table[usable], past.surprise[usable], weights / weights.mean())
-
-    def step(eur: Floats, window: int) -> Floats:
-        now = Predictors.of(eur[..., : window + 1])
-        rows = now.table[:, :, window]
-        return now.eur(predict(rows.reshape(-1, rows.shape[-1])).reshape(rows.shape[:2]), window)
-
-    return _rolled(history, step)
+    # An unknown window counts as no surprise. Feeding forecasts back in compounds their drift.
+    surprise = np.full(history.eur.shape, np.nan)
+    wanted = np.broadcast_to(history.wanted[:, np.newaxis], surprise.shape)
+    if wanted.any():
+        surprise[wanted] = predict(past.table[wanted])
+    return np.where(wanted, past.eur(surprise), history.eur)
 
 
 def _huber_ridge(rows: Floats, target: Floats, weights: Floats) -> Fitted:

@@ -19,6 +19,8 @@ MARKET_MEMORY = 0.6
 """The same in the level of the whole market, which moves faster than its shares."""
 CUSHION = 0.2
 """As a share of the average series. It keeps a window without a sale from being infinitely bad."""
+SHAPE = 5.0
+"""Stretches the columns that compare a series with its like, so that a ridge holds them less."""
 
 
 @dataclass(frozen=True)
@@ -31,14 +33,16 @@ class Predictors:
     columns: dict[str, Floats]
 
     @classmethod
-    def of(cls, eur: Floats) -> Self:
-        usual = usual_level(eur)
-        cushion = CUSHION * average_series(usual)
+    def of(cls, eur: Floats, is_league: np.ndarray) -> Self:
+        """A region is forecast like a league, but is no part of the market that it repeats."""
+        usual = usual_level(eur, is_league)
+        cushion = CUSHION * average_series(usual[is_league])
         winter = np.arange(eur.shape[-1]) % WINDOWS_A_YEAR
         own = _surprise(eur, usual, cushion, ())
         league = _surprise(eur, usual, cushion, (1,))
-        market = _surprise(eur, usual, cushion, (0, 1))
+        market = _surprise(eur[is_league], usual[is_league], cushion, (0, 1))
         size = np.log(usual / cushion + 1)
+        typical = np.log(_typically_split(usual, is_league) / cushion + 1)
         columns = {
             "constant": np.ones(1),
             "winter": winter,
@@ -50,8 +54,9 @@ class Predictors:
             "market, last summer": lagged(market, 1) * winter,
             "market, last winter": lagged(market, 1) * (1 - winter),
             "market, last year": lagged(market, 2),
-            "larger in summer": (lagged(size, 1) - size) * winter,
-            "larger in winter": (lagged(size, 1) - size) * (1 - winter),
+            "larger in summer": SHAPE * (lagged(size, 1) - size) * winter,
+            "larger in winter": SHAPE * (lagged(size, 1) - size) * (1 - winter),
+            "larger in other leagues": SHAPE * (typical - size),
         }
         whole = {
             name: np.broadcast_to(np.nan_to_num(one), eur.shape) for name, one in columns.items()
@@ -68,16 +73,15 @@ class Predictors:
         """Errors are judged in euros, so a large series matters more."""
         return np.sqrt(self.usual / self.cushion + 1)
 
-    def eur(self, surprise: Floats, window: int) -> Floats:
-        """The spend, by league and flow, that these surprises in one window stand for."""
-        cushion = self.cushion[..., window]
-        return np.maximum((self.usual[..., window] + cushion) * np.exp(surprise) - cushion, 0)
+    def eur(self, surprise: Floats) -> Floats:
+        """The spend that these surprises stand for."""
+        return np.maximum((self.usual + self.cushion) * np.exp(surprise) - self.cushion, 0)
 
 
-def usual_level(eur: Floats) -> Floats:
+def usual_level(eur: Floats, is_league: np.ndarray) -> Floats:
     """A slow average of the same window in earlier years, moved with the market since."""
     slow, quick = _remembered(eur, LEAGUE_MEMORY), _remembered(eur, MARKET_MEMORY)
-    return np.asarray(slow * average_series(quick) / average_series(slow))
+    return np.asarray(slow * average_series(quick[is_league]) / average_series(slow[is_league]))
 
 
 def average_series(eur: Floats) -> Floats:
@@ -90,6 +94,13 @@ def lagged(values: Floats, windows: int) -> Floats:
     earlier = np.full(values.shape, np.nan)
     earlier[..., windows:] = values[..., :-windows]
     return earlier
+
+
+def _typically_split(usual: Floats, is_league: np.ndarray) -> Floats:
+    """Each league's usual total, divided between the flows as the whole market's is."""
+    flows = np.nansum(usual[is_league], axis=0)
+    split = usual.sum(axis=1, keepdims=True) * flows / np.maximum(flows.sum(axis=0), 1)
+    return np.where(is_league[:, np.newaxis, np.newaxis], split, usual)
 
 
 def _remembered(eur: Floats, memory: float) -> Floats:

@@ -1,10 +1,10 @@
 """The model behind every estimate: a straight line, and boosted trees on what it misses.
 
-Trees alone flatten out beyond their training data, which is where the stars are. The line keeps
-going.
+Trees alone flatten out beyond their training data, and the line keeps going. A recipe may blend
+the two with a small network.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ import numpy as np
 from touchline.features.table import Singles, Table
 from touchline.kernels import Floats, kernel
 from touchline.models.forest import Forest
+from touchline.models.network import Network
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Recipe:
     """The columns of the straight line. They must be among ``columns``."""
     ridge: float = 30.0
     """How many rows' worth of evidence says that each slope is zero."""
+    network_share: float = 0.0
+    """The network's weight in the blend."""
 
     def direction(self, column: str) -> int:
         return (column in self.rising) - (column in self.falling)
@@ -46,6 +49,14 @@ class Boosted:
     slopes: Floats
     """For each column, applied to its distance from its centre. An unknown is at the centre."""
     forest: Forest
+    network: Network | None
+
+    def __post_init__(self) -> None:
+        # Kernels do not check their indexes, so a damaged file must be stopped here.
+        sizes = {len(self.columns), len(self.centres), len(self.slopes)}
+        sizes |= {len(self.network.centres)} if self.network else set()
+        if len(sizes) > 1 or self.forest.inputs.max() >= 2 * len(self.columns):
+            raise ValueError("a model reads columns that it does not have")
 
     def predict(self, table: Table) -> Floats:
         """A row's result is the same to the last bit, whatever rows come with it."""
@@ -53,6 +64,8 @@ class Boosted:
         totals = np.full(len(table), self.intercept)
         _add_line(matrix, self.centres, self.slopes, totals)
         self.forest.add_to(totals, matrix)
+        if self.network:
+            self.network.add_to(totals, matrix)
         return totals
 
     def contributions(self, table: Table) -> tuple[float, dict[str, Floats]]:
@@ -60,6 +73,9 @@ class Boosted:
         matrix = table.matrix(self.columns)
         typical, moved = self.forest.contributions(matrix)
         moved += np.nan_to_num(matrix - self.centres[:, None]) * self.slopes[:, None]
+        if self.network:
+            at_rest, stirred = self.network.contributions(matrix)
+            typical, moved = typical + at_rest, moved + stirred
         return self.intercept + typical, dict(zip(self.columns, moved, strict=True))
 
 
@@ -72,7 +88,12 @@ def fit(recipe: Recipe, table: Table, target: Floats, weights: Floats | None = N
     _add_line(matrix, centres, slopes, line)
     booster = grow(recipe, matrix, target - line, weights)
     forest = Forest.from_xgboost(bytes(booster.save_raw("json")), recipe.depth)
-    return Boosted(recipe.columns, intercept, centres, slopes, forest)
+    network, rest = None, 1 - recipe.network_share
+    if recipe.network_share:
+        directions = np.array([recipe.direction(name) for name in recipe.columns])
+        network = Network.fit(matrix, target, weights, directions).scaled(recipe.network_share)
+    forest = replace(forest, means=forest.means * np.float32(rest))
+    return Boosted(recipe.columns, rest * intercept, centres, rest * slopes, forest, network)
 
 
 def grow(recipe: Recipe, matrix: Singles, target: Floats, weights: Floats) -> Any:

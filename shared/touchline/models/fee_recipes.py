@@ -1,60 +1,61 @@
-"""What each fee model reads, and how it is grown. All chosen on deals before July 2021."""
+"""What each fee model reads, and how it is grown. All chosen on deals before July 2021.
+
+Every column that a new market value changes is given a direction, and those that say only when he
+was valued are left out. A higher value therefore always means a higher fee.
+"""
 
 from dataclasses import replace
 
 from touchline.features import career, clubs, form, player, value
 from touchline.models.boosting import Recipe
 
-LEAST_ELASTICITY = 0.4
-"""The fee grows at least with this power of the market value, however high that goes."""
-
 _WITH_VALUE = (
     "log_value", "trend_half_year", "trend_year", "trend_two_years", "rise_since_bought",
-    "value_over_last_fee", "rise_since_loaned", "value_over_squad", "value_over_buyer_fees",
-    "value_over_buyer_squad",
+    "value_over_last_fee", "rise_since_loaned", "value_over_squad",
 )  # fmt: skip
 _AGAINST_VALUE = ("below_peak", "squad_rank")
-_UNUSED = ("value_age", "last_change")
+_LEFT_OUT = ("value_age", "last_change", "has_value", "price_index")
 
 _OPEN = tuple(
     name
     for group in (player, value, career, form, clubs)
     for name in group.TOPICS
-    if name not in _UNUSED
+    if name not in _LEFT_OUT
 )
-_BUYER = (*_OPEN, *clubs.BUYER_TOPICS)
 
 OPEN = Recipe(
     _OPEN,
-    trees=400,
+    trees=560,
     depth=5,
-    rate=0.03,
+    rate=0.027,
     huber=0.5,
+    column_share=0.35,
     rising=(*_WITH_VALUE, "contract_years"),
     falling=_AGAINST_VALUE,
-    linear=("log_value", "age"),
+    network_share=0.4,
 )
-BUYER = replace(OPEN, columns=_BUYER, linear=(*OPEN.linear, "buyer_fees"))
+BUYER = replace(OPEN, columns=(*_OPEN, *clubs.BUYER_TOPICS))
 
 
 def _without_value(recipe: Recipe) -> Recipe:
     """For players with no fresh value. It learns from every deal, with the last year's hidden."""
     hidden = {*_WITH_VALUE, *_AGAINST_VALUE, "value_half_year_ago", "value_when_loaned"}
+    hidden |= {"last_premium"}
     return replace(
         recipe,
-        columns=tuple(name for name in recipe.columns if name not in hidden),
-        trees=120,
+        columns=(*(name for name in recipe.columns if name not in hidden), "has_value"),
+        trees=100,
         rate=0.1,
         huber=1.0,
         rising=("contract_years", "value_year_ago"),
-        linear=("value_year_ago", "price_index"),
+        network_share=0.0,
     )
 
 
 UNVALUED_OPEN, UNVALUED_BUYER = _without_value(OPEN), _without_value(BUYER)
 
 DIFFICULTY = (
-    "log_value", "has_value", "age", "position", "trend_year", "below_peak", "league_strength",
-    "seller_fees", "years_since_loan", "minutes_last_year", "years_valued",
+    "log_value", "age", "position", "trend_year", "below_peak", "league_strength", "seller_fees",
+    "years_since_loan", "minutes_last_year", "years_valued", "value_age",
 )  # fmt: skip
 """What the width of a range may depend on."""

@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import scipy.optimize  # noqa: F401  Loads its BLAS now, so that the limit below reaches it.
+from threadpoolctl import threadpool_limits
 
 from touchline.context import Context
 from touchline.context.prices import SMALLEST_FEE
 from touchline.days import DAYS_PER_YEAR, date_of
 from touchline.errors import NotEnoughDataError
 from touchline.features import Table, features
+from touchline.features.table import log_euros
 from touchline.kernels import Floats, Integers
 from touchline.ledger.careers import Careers
 from touchline.ledger.facts import Rows
@@ -51,7 +54,7 @@ class Examples:
 
     @property
     def log_fees(self) -> Floats:
-        return np.log(self.deals["fee"])
+        return log_euros(self.deals["fee"])
 
     @property
     def valued(self) -> Integers:
@@ -105,7 +108,8 @@ class FeeTrainer:
     def _fit_all(self, cutoffs: list[int]) -> None:
         wanted = [(day, buyer) for day in cutoffs for buyer in (True, False)]
         missing = [key for key in wanted if key not in self._pricers]
-        with ThreadPoolExecutor(_THREADS) as pool:
+        # Linear algebra on several threads adds in another order, which would change the model.
+        with threadpool_limits(1, "blas"), ThreadPoolExecutor(_THREADS) as pool:
             fitted = pool.map(
                 lambda key: fit_pricer(self._examples.before(key[0]), key[1]), missing
             )
@@ -126,7 +130,7 @@ def fit_pricer(examples: Examples, buyer: bool) -> Pricer:
 
 def recency(examples: Examples) -> Floats:
     """Each deal's weight in training."""
-    years = (examples.deals["day"][-1] - examples.deals["day"]) / DAYS_PER_YEAR
+    years: Floats = (examples.deals["day"][-1] - examples.deals["day"]) / DAYS_PER_YEAR
     return np.exp2(-years / _HALF_LIFE_YEARS)
 
 
@@ -201,4 +205,4 @@ def _later_inside(table: Table, errors: Floats) -> Floats:
     earlier = np.arange(len(table)) < len(table) // 2
     ranges = calibrate(table.take(earlier), errors[earlier], recipes.DIFFICULTY)
     low, high = ranges.offsets(table.take(~earlier), EIGHTY)
-    return ((low <= errors[~earlier]) & (errors[~earlier] <= high)).astype(np.float64)
+    return np.where((low <= errors[~earlier]) & (errors[~earlier] <= high), 1.0, 0.0)

@@ -4,16 +4,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from touchline.events.base import MAX_EUR
 from touchline.features import Table
 from touchline.kernels import Floats, Integers
 from touchline.models.boosting import Boosted
-from touchline.models.fee_recipes import LEAST_ELASTICITY
 from touchline.models.ranges import EIGHTY, FIFTY, Ranges
 
 LEVELS = (EIGHTY[0], FIFTY[0], FIFTY[1], EIGHTY[1])
 
 DEFAULT_CONTRACT_CURVE = (0.6, 1.0, 2.0, 3.0), (-0.44, -0.09, 0.10, 0.13)
 """Years left, and the effect on the log fee, as measured on Transfermarkt deals of 2021-24."""
+
+_ANCHOR = (1, 500_000, 25_000_000, MAX_EUR), (0.2, 0.55, 0.85)
+"""Market values, and between each two the least power of the value that the fee grows with.
+
+The cheapest players go for a fee only if a club rates them well above their value. For stars the
+deals run out, and this is all that is left to follow the value.
+"""
+_KNOTS = np.log(_ANCHOR[0])
+_HEIGHTS = np.append(0, np.cumsum(np.diff(_KNOTS) * _ANCHOR[1]))
 
 _UNVALUED_WIDENING = 1.25
 """A range without a market value is at least this much wider than one with it."""
@@ -106,7 +115,7 @@ class FeeModel:
 
 def anchor(table: Table) -> Floats:
     """The part of the log fee that follows the market value whatever the trees say."""
-    return LEAST_ELASTICITY * table["log_value"].astype(np.float64)
+    return np.interp(table["log_value"], _KNOTS, _HEIGHTS)
 
 
 def euros(logs: Floats) -> Integers:

@@ -38,7 +38,8 @@ APPRAISAL = np.dtype([
     ("status", "u1"), ("position", "u1"), ("foot", "u1"), ("warnings", "u2"),
     ("data_through", "i4"), ("born", "i4"), ("contract_until", "i4"), ("minutes_last_year", "f4"),
     ("club", "i8"), ("owner", "i8"), ("league", "i8"), ("market_value", "i8"),
-    ("fee", "i8"), ("fee_low", "i8"), ("fee_low_50", "i8"), ("fee_high_50", "i8"), ("fee_high", "i8"),
+    ("fee", "i8"), ("fee_low", "i8"), ("fee_low_50", "i8"), ("fee_high_50", "i8"),
+    ("fee_high", "i8"),
     ("value_ahead", "i8"), ("value_low", "i8"), ("value_high", "i8"), ("chance_of_rise", "f8"),
     ("quality", "f8"), ("quality_next_year", "f8"),
 ])  # fmt: skip

@@ -66,7 +66,7 @@ _CAVEATS = {
     Caveat.OLD_VALUE: "The market value is over a year old, so the range is wider.",
     Caveat.FREE_AGENT: "A free agent: no fee is due.",
     Caveat.ON_LOAN: "Taken to be on loan: the fee is for buying him from his parent club.",
-    Caveat.CONTRACT_ASSUMED: "The contract's effect is assumed: too few past deals have a contract.",
+    Caveat.CONTRACT_ASSUMED: "The contract's effect is assumed: too few past deals have one.",
     Caveat.LEAGUE_CARRIED: "His club's league is carried forward from an earlier season.",
 }
 

@@ -1,0 +1,67 @@
+"""Whether the quality rating predicts results, and how well its change is forecast."""
+
+from collections.abc import Callable
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from touchline.backtest import development_walk as walking
+from touchline.backtest.development_walk import SCORES, Step, Walk, gain, scores, scores_by
+from touchline.backtest.quality_lineups import lineup_sheets
+from touchline.backtest.report import Report, Sheet
+from touchline.ledger.book import Ledger
+from touchline.models.development_recipes import QUALITY
+from touchline.models.development_training import train_year_ahead
+
+LATELY_YEARS = 1.5
+"""A season's totals are dated to its middle, which is up to this long ago until the next arrive."""
+
+_CERTAINTY_BANDS = {"Under 25%": 0.25, "25% to 50%": 0.5, "Over 50%": 1.0}
+
+
+def judge(ledger: Ledger, start: date, end: date | None, progress: Callable[[str], None]) -> Report:
+    outings = ledger.careers.facts["day"][ledger.careers.facts["minutes"] > 0]
+    walk = Walk(ledger, start, end, int(outings.max()) if len(outings) else None)
+    rows = pd.concat([_forecasts(walk, step) for step in walk.steps(progress)], ignore_index=True)
+    known = walking.followed(rows, "rated player who played again")
+    truth = known["truth"]
+    progress("Rating line-ups")
+    return Report(
+        "Player quality",
+        [
+            f"{len(rows):,} forecasts from {rows['date'].min()} to {rows['date'].max()}. "
+            f"{len(rows) - len(known):,} are not scored: the player had no minutes in the data "
+            "within the year.",
+            f"The RMSE of the change in points is {gain(truth, known['change']) or 0:.1%} below no "
+            f"change, against {gain(truth, known['age_curve']) or 0:.1%} for an age curve. "
+            f"The 80% ranges held {walking.held(known):.1%}.",
+        ],
+        [
+            *lineup_sheets(walk.careers, walk.context, start, end),
+            Sheet(
+                "By age",
+                {"Age": "", **SCORES},
+                [["All", *scores(known)], *scores_by(known, "age_band")],
+            ),
+            Sheet("By certainty", {"Certainty": "", **SCORES}, scores_by(known, "certainty")),
+        ],
+        {
+            "player_id": rows["player_id"].tolist(),
+            "date": rows["date"].tolist(),
+            "quality": rows["quality"].tolist(),
+            "quality_next_year": (rows["quality"] + rows["change"]).tolist(),
+            "low": (rows["quality"] + rows["low"]).tolist(),
+            "high": (rows["quality"] + rows["high"]).tolist(),
+            "actual": walking.cells(rows["quality"] + rows["truth"]),
+        },
+    )
+
+
+def _forecasts(walk: Walk, step: Step) -> pd.DataFrame:
+    model = train_year_ahead(QUALITY, step.known.table, step.known.quality_change)
+    everyone = walk.everyone(step.eve)
+    cases = everyone.take(everyone.table["years_since_played"] <= LATELY_YEARS)
+    bounds, names = [-np.inf, *_CERTAINTY_BANDS.values()], list(_CERTAINTY_BANDS)
+    certainty = pd.cut(cases.table["quality_certainty"], bounds, labels=names)
+    return walk.forecasts(model, cases, cases.quality_change).assign(certainty=certainty)
