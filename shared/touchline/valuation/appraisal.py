@@ -94,6 +94,11 @@ def _look_ahead(rows: Rows, table: Table, models: Models | None) -> None:
         rows["chance_of_rise"] = np.where(valued, ahead.chance_of_rise, np.nan)
 
 
+def is_active(table: Table) -> Integers:
+    """1 for a player who is neither retired nor long inactive."""
+    return np.asarray(_status(table, None) == Status.NO_MODEL, np.int64)
+
+
 def _status(table: Table, fee_model: FeeModel | None) -> Integers:
     now, age = table.situation, table["age"]
     silent = (table.days - now["last_fact_on"] > INACTIVE_DAYS) & (now["contract_until"] == NO_DAY)

@@ -42,13 +42,13 @@ class Desk:
         self, career: Careers, buyer_id: str | None = None, contract_until: date | None = None
     ) -> Table:
         """One player's features today, supposing this buyer and this end to his contract."""
-        buyer = None if buyer_id is None else self._club_key(buyer_id)
+        buyer = None if buyer_id is None else self.club_key(buyer_id)
         row = features(career, self.context, self.day, buyers=buyer)
         if buyer == row.situation["owner"][0]:
             raise InvalidInputError(f"club {buyer_id} already owns this player")
         return row if contract_until is None else _under_contract(row, day_of(contract_until))
 
-    def _club_key(self, club_id: str) -> int:
+    def club_key(self, club_id: str) -> int:
         if club_id in CLUB_STATES:
             raise InvalidInputError(f"{club_id} stands for a state such as retired, not for a club")
         if key_of(club_id) not in self.ids:

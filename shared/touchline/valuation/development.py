@@ -1,0 +1,164 @@
+"""Where a player is heading: his value and quality in a year, and why."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from touchline.days import date_of
+from touchline.features import Table
+from touchline.ledger.careers import Careers
+from touchline.models.development import HORIZON_DAYS, YearAhead, grown
+from touchline.valuation.appraisal import is_active
+from touchline.valuation.desk import Desk
+from touchline.valuation.drivers import Driver, by_topic, split
+from touchline.valuation.precedents import Precedent, similar_players
+
+TYPICAL = "Typical change"
+"""The driver that every player shares: the mean change in the training data."""
+
+_UNCERTAIN = 0.25
+_SMALLEST_POINTS = 0.05
+
+
+@dataclass(frozen=True)
+class ValueAhead:
+    """The market value in a year, with an 80% range, if he is valued again."""
+
+    value_eur: int
+    low_eur: int
+    high_eur: int
+    change_percent: float
+    chance_of_rise: float
+
+
+@dataclass(frozen=True)
+class Quality:
+    """In points, on one scale across leagues: 50 is a regular at an average top-flight club."""
+
+    rating: float
+    attack: float
+    defence: float
+    certainty: float
+    """From 0 to 1. It grows with recent minutes, and most with those that come with a result."""
+
+
+@dataclass(frozen=True)
+class QualityAhead:
+    """The rating in a year, with an 80% range, if he plays again."""
+
+    rating: float
+    low: float
+    high: float
+    chance_of_rise: float
+
+
+@dataclass(frozen=True)
+class QualityDriver:
+    name: str
+    effect_points: float
+
+
+@dataclass(frozen=True)
+class PlayerDevelopment:
+    player_id: str
+    name: str | None
+    as_of: date
+    until: date
+    """The day that the forecasts are for."""
+    market_value_eur: int | None
+    value: ValueAhead | None
+    drivers: list[Driver]
+    """They add up to the forecast less today's market value."""
+    quality: Quality | None
+    quality_next_year: QualityAhead | None
+    quality_drivers: list[QualityDriver]
+    items: list[Precedent]
+    """Similar past players, the closest first."""
+    warnings: list[str]
+
+
+def development(
+    desk: Desk,
+    career: Careers,
+    similar: int = 10,
+    name_of: Callable[[str], str | None] = lambda _: None,
+) -> PlayerDevelopment:
+    """Of the one player in ``career``, as of the desk's day."""
+    (player_id,), row, models = career.player_ids, desk.describe(career), desk.models
+    active, worth = bool(is_active(row)[0]), int(row.situation["value"][0])
+    valued, rated = active and bool(row["has_value"][0]), active and not np.isnan(row["quality"][0])
+    by_value = models.value if models and valued else None
+    by_quality = models.quality if models and rated else None
+    precedents = models.precedents if models and valued else None
+    value = value_ahead(by_value, row) if by_value else None
+    return PlayerDevelopment(
+        player_id=player_id,
+        name=name_of(player_id),
+        as_of=desk.as_of,
+        until=date_of(desk.day + HORIZON_DAYS),
+        market_value_eur=worth or None,
+        value=value,
+        drivers=split(worth, value.value_eur, _effects(by_value, row))
+        if by_value and value
+        else [],
+        quality=_quality(row) if rated else None,
+        quality_next_year=_quality_ahead(by_quality, row) if by_quality else None,
+        quality_drivers=_quality_drivers(by_quality, row) if by_quality else [],
+        items=similar_players(precedents, row, player_id, similar, name_of) if precedents else [],
+        warnings=_warnings(desk, row) if active else ["No forecast: he is retired or inactive."],
+    )
+
+
+def value_ahead(model: YearAhead, row: Table) -> ValueAhead:
+    ahead = model.forecast(row)
+    changes = np.concatenate([ahead.change, ahead.low, ahead.high])
+    value, low, high = grown(row.situation["value"], changes).tolist()
+    percent = _rounded(100 * np.expm1(ahead.change[0]))
+    return ValueAhead(value, low, high, percent, _rounded(ahead.chance_of_rise[0], 3))
+
+
+def _effects(model: YearAhead, row: Table) -> dict[str, float]:
+    typical, moved = model.change.contributions(row)
+    return {TYPICAL: typical} | by_topic({name: float(one[0]) for name, one in moved.items()})
+
+
+def _quality(row: Table) -> Quality:
+    rating, attack, defence = (
+        _rounded(row[name][0]) for name in ("quality", "quality_attack", "quality_defence")
+    )
+    return Quality(rating, attack, defence, _rounded(row["quality_certainty"][0], 2))
+
+
+def _quality_ahead(model: YearAhead, row: Table) -> QualityAhead:
+    ahead, now = model.forecast(row), float(row["quality"][0])
+    rating, low, high = (_rounded(now + one[0]) for one in (ahead.change, ahead.low, ahead.high))
+    return QualityAhead(rating, low, high, _rounded(ahead.chance_of_rise[0], 3))
+
+
+def _quality_drivers(model: YearAhead, row: Table) -> list[QualityDriver]:
+    ranked = sorted(_effects(model, row).items(), key=lambda item: (-abs(item[1]), item[0]))
+    return [
+        QualityDriver(name, _rounded(points, 2))
+        for name, points in ranked
+        if abs(points) >= _SMALLEST_POINTS
+    ]
+
+
+def _warnings(desk: Desk, row: Table) -> list[str]:
+    models, rated = desk.models, not np.isnan(row["quality"][0])
+    untrained = "; ".join(models.missing) if models else "no model has been trained yet"
+    conditions = {
+        f"A forecast is missing: {untrained}.": not (models and models.value and models.quality),
+        "No value forecast: he has no market value under a year old.": not row["has_value"][0],
+        "No quality rating: the records hold no recent minutes of his.": not rated,
+        "His quality is uncertain: it rests on few or old minutes.": (
+            rated and row["quality_certainty"][0] < _UNCERTAIN
+        ),
+    }
+    return [warning for warning, holds in conditions.items() if holds]
+
+
+def _rounded(figure: float, digits: int = 1) -> float:
+    return float(np.float64(figure).round(digits))

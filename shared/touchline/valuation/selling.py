@@ -1,0 +1,166 @@
+"""When to sell: the open-market fee today and in the next two windows.
+
+A later fee is the fee model's price for the player as he is expected to be: older, and with the
+market value that the year-ahead model gives him by then. Pricing him first with today's contract
+length and then with what will be left of it parts development from contract run-down.
+"""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from touchline.days import DAYS_PER_YEAR, NO_DAY, date_of, day_of
+from touchline.errors import NotEnoughDataError
+from touchline.features import TOPICS, Table, features
+from touchline.forecast.windows import Calendar, label
+from touchline.kernels import Floats, Integers
+from touchline.ledger.careers import Careers
+from touchline.ledger.facts import FACT, VALUE
+from touchline.models.development import HORIZON_DAYS, Forecast, grown
+from touchline.models.fees import Quoter, euros
+from touchline.valuation.appraisal import is_active
+from touchline.valuation.desk import Desk
+from touchline.valuation.document import known_date
+
+WINDOWS_AHEAD = 2
+
+_MOVING_TOPICS = ("Age", "Market value", "Value trend", "Last fee")
+"""What time changes by itself. His form, his club and the market's prices stay as they are."""
+
+
+@dataclass(frozen=True)
+class Sale:
+    window: str
+    """``now``, or a name such as ``winter 2024/25``."""
+    date: date
+    """The middle of the window."""
+    fee_eur: int
+    low_eur: int
+    high_eur: int
+    development_eur: int
+    contract_eur: int
+    """With ``development_eur``, it adds up to this fee less today's."""
+    market_value_eur: int
+    contract_years: float | None
+    best: bool
+
+
+@dataclass(frozen=True)
+class Selling:
+    player_id: str
+    as_of: date
+    contract_until: date | None
+    best_window: str
+    """Where the expected fee is highest. A tie goes to the earlier."""
+    items: list[Sale]
+    warnings: list[str]
+
+
+def selling(
+    desk: Desk,
+    career: Careers,
+    contract_until: date | None = None,
+    calendar: Calendar | None = None,
+) -> Selling:
+    """For the one player in ``career``. ``contract_until`` supposes another contract."""
+    today, quoter = desk.describe(career, contract_until=contract_until), desk.fee_model.open
+    ahead = _year_ahead(desk, today)
+    league = desk.context.leagues.at(today.situation["owner"], today.days)["league"][0]
+    windows = _windows(calendar or Calendar(), desk.ids.get(int(league), ""), desk.as_of)
+    days = np.array([day_of(when) for when in windows.values()])
+    years = (days - desk.day) / HORIZON_DAYS
+    values = grown(today.situation["value"], years * ahead.change)
+
+    developed = _developed(desk, career, today, days, values)
+    ends, free = int(today.situation["contract_until"][0]), bool(today.situation["free_agent"][0])
+    left = np.maximum(developed["contract_years"] - (days - desk.day) / DAYS_PER_YEAR, 0)
+    bound = ~free & ((ends == NO_DAY) | (ends >= days))
+    unaged = euros(quoter.quote(developed).logs) * (not free)
+    fees, lows, highs = bound * _fees(quoter, developed.replaced(contract_years=left), ahead, years)
+    best = int(fees.argmax())
+    sales = [
+        Sale(
+            window=window,
+            date=date_of(days[at]),
+            fee_eur=int(fees[at]),
+            low_eur=int(lows[at]),
+            high_eur=int(highs[at]),
+            development_eur=int(unaged[at] - fees[0]),
+            contract_eur=int(fees[at] - unaged[at]),
+            market_value_eur=int(values[at]),
+            contract_years=None if np.isnan(left[at]) else round(float(left[at]), 2),
+            best=at == best,
+        )
+        for at, window in enumerate(windows)
+    ]
+    warnings = _warnings(desk, today, bool(bound[-1]))
+    return Selling(
+        career.player_ids[0], desk.as_of, known_date(ends), sales[best].window, sales, warnings
+    )
+
+
+def _year_ahead(desk: Desk, today: Table) -> Forecast:
+    if not is_active(today)[0]:
+        raise NotEnoughDataError("he is retired or inactive, so there is no fee to forecast")
+    if not today["has_value"][0]:
+        raise NotEnoughDataError("a later fee needs a market value that is under a year old")
+    if desk.models is None or desk.models.value is None:
+        reasons = "; ".join(desk.models.missing if desk.models else ())
+        raise NotEnoughDataError(f"no year-ahead value model: {reasons}")
+    return desk.models.value.forecast(today)
+
+
+def _windows(calendar: Calendar, league_id: str, today: date) -> dict[str, date]:
+    """Today, and the middle of each of the league's next windows that has yet to open."""
+    nearest = calendar.window_at(league_id, today)
+    first = nearest + (calendar.dates(league_id, nearest).opens <= today)
+    windows = {"now": today}
+    for window in range(first, first + WINDOWS_AHEAD):
+        dates = calendar.dates(league_id, window)
+        windows[label(window)] = dates.opens + (dates.closes - dates.opens) // 2
+    return windows
+
+
+def _developed(
+    desk: Desk, career: Careers, today: Table, days: Integers, values: Integers
+) -> Table:
+    """A row for each day, the first being today, as if he were revalued at ``values`` in time."""
+    revalued = np.zeros(len(days) - 1, FACT)
+    value_age = desk.day - today.situation["valued_on"][0]
+    revalued["kind"], revalued["eur"] = VALUE, values[1:]
+    revalued["day"] = np.maximum(days[1:] - value_age, desk.day + 1)
+    known = career.facts[career.facts["day"] <= desk.day]
+    supposed = Careers.unpack({career.player_ids[0]: known.tobytes() + revalued.tobytes()})
+    him = np.zeros(len(days), np.int64)
+    later = features(supposed, desk.context, days, him)
+    moving = {name: one for name, one in later.columns.items() if TOPICS[name] in _MOVING_TOPICS}
+    return today.take(him).replaced(**moving)
+
+
+def _fees(quoter: Quoter, rows: Table, ahead: Forecast, years: Floats) -> Integers:
+    """Estimates, lows and highs. Doubt about his value grows with the root of time, and is taken
+    to be independent of the doubt about a fee at that value."""
+    quotes = quoter.quote(rows)
+    low, high = (
+        np.hypot(bound - quotes.logs, (edge - ahead.change) * np.sqrt(years))
+        for bound, edge in ((quotes.bounds[0], ahead.low), (quotes.bounds[-1], ahead.high))
+    )
+    return euros(np.array([quotes.logs, quotes.logs - low, quotes.logs + high]))
+
+
+def _warnings(desk: Desk, today: Table, still_bound: bool) -> list[str]:
+    now = today.situation[0]
+    known = now["contract_until"] != NO_DAY
+    conditions = {
+        "A free agent: no fee is due.": now["free_agent"],
+        "His contract is unknown, so no run-down is counted. Give its end to see it.": (
+            not known and not now["free_agent"]
+        ),
+        "His contract ends before the last of these windows: unless it is renewed, he leaves "
+        "for nothing.": known and not still_bound,
+        "The contract's effect is assumed: too few past deals have one.": (
+            known and desk.fee_model.contract_assumed
+        ),
+    }
+    return [warning for warning, holds in conditions.items() if holds]
