@@ -20,9 +20,9 @@ from touchline.scouting.search import NameIndex
 from touchline.settings import Settings
 from touchline.store import OUTAGES, Mirror, Store
 from touchline.store.edition import Edition
+from touchline.store.progress import Target
 from touchline.store.releases import Served
 from touchline.valuation.desk import Desk
-from touchline_services.api.progress import Target
 from touchline_services.lifecycle import crash
 
 MIRRORED = (
@@ -31,7 +31,10 @@ MIRRORED = (
     events.Competition,
     events.Transfer,
     events.Download,
+    events.WindowDates,
     events.Watchlist,
+    events.WatchMark,
+    events.Alert,
 )
 WATCH_SECONDS = 0.1
 IN_USE_SECONDS = 60

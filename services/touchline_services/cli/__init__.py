@@ -7,6 +7,7 @@ import click
 from touchline.errors import TouchlineError
 from touchline_services.cli import (
     backtest,
+    development,
     feed,
     fetch,
     models,
@@ -29,6 +30,7 @@ for command in (
     system.up,
     system.replay,
     system.serve,
+    system.probe,
     system.status,
     fetch.fetch,
     feed.feed,
@@ -41,6 +43,9 @@ for command in (
     backtest.backtest,
     players.search,
     players.shortlist,
+    development.development,
+    development.selling,
+    development.scoring,
     simulate.simulate,
 ):
     touchline.add_command(command)

@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,7 +50,7 @@ def send(client: "Client", paths: tuple[Path, ...], downloaded: date | None, dry
     Everything is checked first: if any row is bad, nothing is sent.
     """
     from touchline.events import encode
-    from touchline.sources import news
+    from touchline.sources import news, overruled
 
     delivery = read_all(paths, downloaded)
     if dry_run:
@@ -57,9 +58,16 @@ def send(client: "Client", paths: tuple[Path, ...], downloaded: date | None, dry
         say(f"Would send {_summary(delivery.events)}")
         return
     _keep_fiction_apart(client, delivery)
-    if events := news(delivery, client.winners):
+    known = cache(client.winners)
+    if events := news(delivery, known):
         deliver(client, events)
     click.echo(f"Sent {_summary(events)}" if events else "Nothing new to send")
+    if lost := overruled(delivery, known):
+        named = ", ".join(printing.plain(f"{event.type} {event.id}") for event in lost[:5])
+        say(
+            f"Warning: the stored record outranks {len(lost):,} of these events, which change "
+            f"nothing ({named}). To correct a record, give it a higher `revision`."
+        )
 
 
 def _keep_fiction_apart(client: "Client", delivery: "Delivery") -> None:
@@ -95,14 +103,17 @@ def export(client: "Client", output: Path | None) -> None:
 
     This is the backup, models included. `touchline send` restores it.
     """
-    draft = output and output.with_name(f"{output.name}.partial")
-    with (
-        client.request("GET", "/v1/export") as response,
-        click.open_file(draft or "-", "wb") as file,
-    ):
-        file.writelines(response.iter_bytes())
-    if draft and output:
-        draft.replace(output)
+    with client.request("GET", "/v1/export") as response:
+        if output is None:
+            sys.stdout.buffer.writelines(response.iter_bytes())
+            return
+        draft = output.with_name(f"{output.name}.partial")
+        try:
+            with draft.open("wb") as file:
+                file.writelines(response.iter_bytes())
+            draft.replace(output)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 @click.command()

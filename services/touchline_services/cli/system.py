@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 DEMO_SEED = 7
 DEMO_OPENS, DEMO_ENDS = date(2026, 8, 1), date(2027, 6, 30)
+PROBE_SECONDS = 5
 
+_service = click.argument("service", type=click.Choice(["ingest", "valuer", "forecaster", "api"]))
 _speed = click.option(
     "--speed",
     type=click.FloatRange(min=0, min_open=True),
@@ -93,7 +95,7 @@ def replay(
 
 
 @click.command()
-@click.argument("service", type=click.Choice(["ingest", "valuer", "forecaster", "api"]))
+@_service
 @options.settings_flags
 def serve(flags: dict[str, object], service: str) -> None:
     """Run one service, for containers and for scaling out.
@@ -119,6 +121,27 @@ def serve(flags: dict[str, object], service: str) -> None:
         raise
     except Exception:
         crash()
+
+
+@click.command()
+@_service
+@options.connected
+def probe(client: "Client", service: str) -> None:
+    """Fail unless this service keeps up with the log, for a container's health check."""
+    if service == "api":
+        client.get("/healthz")
+        return
+    from touchline.log import open_log
+    from touchline.store import OUTAGES, Store
+    from touchline.store.progress import Target
+
+    try:
+        target = Target(Store(client.settings), open_log(client.settings))
+        behind = target.wait(PROBE_SECONDS, only=service)
+    except OUTAGES as error:
+        raise click.ClickException(str(error)) from error
+    if behind:
+        raise click.ClickException(f"{service} is over {PROBE_SECONDS} seconds behind the log.")
 
 
 @click.command()

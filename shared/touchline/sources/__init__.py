@@ -2,6 +2,6 @@
 
 from touchline.sources.delivery import Delivery
 from touchline.sources.folders import read
-from touchline.sources.novelty import news
+from touchline.sources.novelty import news, overruled
 
-__all__ = ["Delivery", "news", "read"]
+__all__ = ["Delivery", "news", "overruled", "read"]

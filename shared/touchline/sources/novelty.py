@@ -8,7 +8,17 @@ from operator import attrgetter
 
 from msgspec.structs import asdict, replace
 
-from touchline.events import Club, Download, Event, Match, Player, Retraction, Statement, outranks
+from touchline.events import (
+    Club,
+    Download,
+    Event,
+    Match,
+    Player,
+    Retraction,
+    Statement,
+    outranks,
+    winners,
+)
 from touchline.sources.delivery import Dataset, Delivery, check_compatible
 from touchline.sources.twins import twins
 
@@ -43,6 +53,17 @@ def news(delivery: Delivery, known: Known) -> list[Event]:
             publish(list(_changes(list(records), held(kind), dataset, outdated)))
         publish([dataset.download])
     return published
+
+
+def overruled(delivery: Delivery, known: Known) -> list[Event]:
+    """The written events that say something else than a stored record, and lose to it."""
+    return [
+        event
+        for event in winners(delivery.written).values()
+        if (holder := known(event.type).get(event.id))
+        and differs(holder, event)
+        and outranks(holder, event)
+    ]
 
 
 def _changes(

@@ -14,9 +14,9 @@ from starlette.concurrency import run_in_threadpool
 from touchline.errors import InvalidInputError, UnavailableError
 from touchline.events import TYPES, Event, Problem, decode, encode, records
 from touchline.events.schema import definitions, json_schema
+from touchline.store.progress import Target
 from touchline.store.store import chunks
 from touchline_services.api import limits
-from touchline_services.api.progress import Target
 from touchline_services.api.state import AsItIs, State
 
 router = APIRouter(tags=["events"])

@@ -16,15 +16,16 @@ from prometheus_client.core import (
 )
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
+from redis import RedisError
 
 from touchline.errors import UnavailableError
 from touchline.events import Download
 from touchline.store import OUTAGES, delays
 from touchline.store.intake import DEAD_LETTERS_KEPT
 from touchline.store.letters import DeadLetter
+from touchline.store.progress import Target
 from touchline.store.releases import served
 from touchline.store.roster import marks
-from touchline_services.api.progress import Target
 from touchline_services.api.state import AsItIs, State
 
 router = APIRouter(tags=["status"])
@@ -59,7 +60,7 @@ def status(state: AsItIs, wait: Annotated[float, Query(ge=0, le=60)] = A_MOMENT_
         state.refresh()
         return _status(state, log, wait)
     except OUTAGES as error:
-        blamed = "log" if state.whole else "redis"
+        blamed = "redis" if isinstance(error, RedisError) or not state.whole else "log"
         return Status(False, [blamed], not state.whole, log, warnings=[str(error)])
 
 

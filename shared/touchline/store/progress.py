@@ -3,8 +3,9 @@
 import time
 
 from touchline.log import Log
-from touchline.store import Place, Store
 from touchline.store.roster import marks
+from touchline.store.store import Store
+from touchline.store.streams import Place
 
 FOLLOWERS = ("forecaster",)
 POLL_SECONDS = 0.01
