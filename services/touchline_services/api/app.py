@@ -18,8 +18,20 @@ from touchline import errors
 from touchline.log import open_log
 from touchline.settings import Settings
 from touchline.store import Store
+from touchline_services.api import alerting, frontage
 from touchline_services.api.guard import Guard
-from touchline_services.api.routes import events, leagues, players, status, stream
+from touchline_services.api.routes import (
+    clubs,
+    development,
+    events,
+    leagues,
+    market,
+    movers,
+    players,
+    status,
+    stream,
+    watchlists,
+)
 from touchline_services.api.sheets import Sheets
 from touchline_services.api.shortcut import ValuationShortcut
 from touchline_services.api.state import State
@@ -30,7 +42,12 @@ ROUTERS = [
     events.router,
     stream.router,
     players.router,
+    movers.router,
+    watchlists.router,
     leagues.router,
+    market.router,
+    clubs.router,
+    development.router,
 ]
 
 _STATUS_OF: dict[type[Exception], int] = {
@@ -55,6 +72,7 @@ def create_app(state: State) -> FastAPI:
     async def watching(_: FastAPI) -> AsyncIterator[None]:
         stopping = threading.Event()
         threading.Thread(target=state.watch, args=(stopping,), daemon=True).start()
+        alerting.start(state, stopping)
         yield
         stopping.set()
 
@@ -72,6 +90,7 @@ def create_app(state: State) -> FastAPI:
     for kind in _STATUS_OF:
         app.add_exception_handler(kind, _explain)
     events.describe(app)
+    frontage.add_to(app)
     # The last added is the first to see a request.
     app.add_middleware(Sheets)
     app.add_middleware(ValuationShortcut, state=state)

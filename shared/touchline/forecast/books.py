@@ -92,7 +92,7 @@ class Bookkeeper:
 
     def books(self, records: Records, as_of: date) -> Books:
         calendar = Calendar(records.windows)
-        lists = _shut_lists(records.deals, calendar, as_of)
+        lists = shut_lists(records.deals, calendar, as_of)
         diary = _Diary(records.transfers, as_of)
         links = {
             window: self._recall(window, link, deals, diary.within([calendar.dates("", window)]))
@@ -146,7 +146,7 @@ class _Diary:
         return list(chain.from_iterable(self._moves[day] for day in self._days[start:stop]))
 
 
-def _shut_lists(deals: Iterable[Deal], calendar: Calendar, as_of: date) -> dict[Window, list[Deal]]:
+def shut_lists(deals: Iterable[Deal], calendar: Calendar, as_of: date) -> dict[Window, list[Deal]]:
     """A list has no dates, so none of it is known until its window has shut."""
     entries: defaultdict[tuple[str, int, Any], list[Deal]] = defaultdict(list)
     for deal in deals:

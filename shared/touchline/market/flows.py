@@ -1,0 +1,22 @@
+"""Where the money goes."""
+
+from collections.abc import Hashable
+
+import pandas as pd
+
+from touchline.market.survey import EVERYTHING, Market, Scope
+
+
+def league_flows(market: Market, scope: Scope = EVERYTHING) -> pd.DataFrame:
+    """A `LeagueFlow` for each pair of leagues between which a fee was paid, largest first."""
+    deals = market.check(scope).of(market.deals)
+    table = money(deals, [deals["buyer_league_id"], deals["seller_league_id"]]).reset_index()
+    table = table[table["fee_eur"] > 0]
+    return table.sort_values("fee_eur", ascending=False, kind="stable", ignore_index=True)
+
+
+def money(deals: pd.DataFrame, by: list["pd.Series[Hashable]"]) -> pd.DataFrame:
+    """Fees, loan fees included, and how many deals had one or did not disclose theirs."""
+    fees = deals["fee_eur"]
+    parts = {"fee_eur": fees, "paid_deals": fees > 0, "undisclosed_deals": fees.isna()}
+    return pd.DataFrame(parts).groupby(by, dropna=False).sum().astype("int64")
