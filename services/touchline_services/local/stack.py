@@ -24,7 +24,7 @@ TOUCHLINE = [sys.executable, "-m", "touchline_services"]
 SERVERS = ("kafka", "redis")
 
 # Each service scores or fits on one thread. Idle pools of them would only spin.
-_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Stack:
 
     def serve(self, *services: str) -> None:
         for service in services:
-            environment = _ONE_THREAD | self.settings.environment()
+            environment = ONE_THREAD | self.settings.environment()
             self.supervisor.start(service, [*TOUCHLINE, "serve", service], environment)
 
 

@@ -44,10 +44,11 @@ class Shift:
 
     def work(self) -> NoReturn:
         while True:
-            self._step()
+            self.step(IDLE_SECONDS)
 
-    def _step(self) -> None:
-        changes = self._await_changes()
+    def step(self, idle: float) -> None:
+        """One round of work. With nothing to do, it waits up to ``idle`` seconds for a change."""
+        changes = self._await_changes(idle)
         changed = self._absorb(changes)
         self._renew_edition()
         if self._proof is None or (len(changed) > CROWD and not self._edition_is_final()):
@@ -62,12 +63,12 @@ class Shift:
         self._announce_transfers(changes)
         self._report()
 
-    def _await_changes(self) -> list[Change]:
+    def _await_changes(self, idle: float) -> list[Change]:
         """The next changes. A backfill is waited out: its players would only change again."""
         if self._sweep or (self._outdated and not self._next_proof):
             changes = self._journal.read()
         else:
-            changes = self._journal.read(PRESS_POLL_SECONDS if self._next_proof else IDLE_SECONDS)
+            changes = self._journal.read(PRESS_POLL_SECONDS if self._next_proof else idle)
         give_up = time.monotonic() + BACKFILL_PATIENCE_SECONDS
         while changes and changes[-1].backfill and time.monotonic() < give_up:
             if not (later := self._journal.read(BACKFILL_GAP_SECONDS)):
