@@ -21,9 +21,12 @@ from touchline.store import Store
 from touchline_services.api import alerting, frontage
 from touchline_services.api.guard import Guard
 from touchline_services.api.routes import (
+    accuracy,
     clubs,
+    deals,
     development,
     events,
+    fees,
     leagues,
     market,
     movers,
@@ -42,6 +45,9 @@ ROUTERS = [
     events.router,
     stream.router,
     players.router,
+    fees.router,
+    deals.router,
+    accuracy.router,
     movers.router,
     watchlists.router,
     leagues.router,

@@ -9,6 +9,7 @@ from touchline_services.cli import (
     backtest,
     development,
     feed,
+    fees,
     fetch,
     models,
     players,
@@ -16,6 +17,7 @@ from touchline_services.cli import (
     schema,
     simulate,
     system,
+    watchlists,
 )
 
 
@@ -41,8 +43,15 @@ for command in (
     models.train,
     models.rollback,
     backtest.backtest,
+    fees.value,
+    fees.deals,
+    fees.mispriced,
+    fees.accuracy,
     players.search,
     players.shortlist,
+    players.movers,
+    watchlists.watch,
+    watchlists.alerts,
     development.development,
     development.selling,
     development.scoring,

@@ -54,6 +54,14 @@ class Squads:
         """The level of prices before each day, in log euros. NaN until enough are valued."""
         return self.index.at(np.zeros(len(days)), days)["level"].astype(np.float64)
 
+    def inflation(self, days: Integers, today: int) -> Floats:
+        """How far prices have risen from each day to ``today``, as a logarithm."""
+        levels = self.index.rows["level"][1:]
+        if not len(levels):
+            return np.zeros(len(days))
+        index = np.nan_to_num(self.price_index(np.append(days, today)), nan=levels[0])
+        return np.subtract(index[-1], index[:-1])
+
 
 def _census_days(first: int, day: int) -> Integers:
     """The 2nd of March, June, September and December: between windows, or just after one."""

@@ -2,16 +2,23 @@
 
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 import numpy as np
+import numpy.typing as npt
 
 from touchline.kernels import Floats
 from touchline.ledger.facts import Rows
+from touchline.models.fees import Quotes
 
 VERDICT = np.dtype([
-    ("day", "i4"), ("club", "i8"), ("open", "f4", 3), ("buyer", "f4", 3),
+    ("day", "i4"), ("club", "i8"), ("value", "i8"), ("open", "f8", 5), ("buyer", "f8", 5),
 ])  # fmt: skip
-"""A deal's day and buying club, and its estimate, low and high in log euros from each quoter."""
+"""A deal's day, buying club and market value. From each quoter, in log euros: the estimate, then
+the bounds at each of `LEVELS`."""
+
+_REDATED_DAYS = 90
+"""A player's move to the same club within this many days is the same deal, dated anew."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,34 @@ class FeeRecord:
     accuracy: FeeAccuracy
     player_ids: list[str]
     verdicts: Rows
+    """`VERDICT` rows, oldest first, of every deal known in training from `first_day` on."""
+
+    @cached_property
+    def first_day(self) -> int:
+        return int(self.verdicts["day"][0])
+
+    def place_of(self, player_id: str, club: int, day: int) -> int:
+        """The place of the verdict on this deal, or -1."""
+        dated = self._places.get((player_id, club), ())
+        gap, place = min(((abs(then - day), place) for then, place in dated), default=(0, -1))
+        return place if gap <= _REDATED_DAYS else -1
+
+    @cached_property
+    def _places(self) -> dict[tuple[str, int], list[tuple[int, int]]]:
+        places: dict[tuple[str, int], list[tuple[int, int]]] = {}
+        for place, (day, club) in enumerate(self.verdicts[["day", "club"]].tolist()):
+            places.setdefault((self.player_ids[place], club), []).append((day, place))
+        return places
+
+
+def verdicts_of(
+    days: npt.ArrayLike, clubs: npt.ArrayLike, values: npt.ArrayLike, market: Quotes, buyer: Quotes
+) -> Rows:
+    verdicts = np.empty(len(market.logs), VERDICT)
+    verdicts["day"], verdicts["club"], verdicts["value"] = days, clubs, values
+    for field, quotes in (("open", market), ("buyer", buyer)):
+        verdicts[field] = np.column_stack([quotes.logs, *quotes.bounds])
+    return verdicts
 
 
 def score(

@@ -19,7 +19,7 @@ from touchline.ledger.careers import Careers
 from touchline.ledger.facts import Rows
 from touchline.models import fee_recipes as recipes
 from touchline.models.boosting import Boosted, Recipe, fit
-from touchline.models.fee_accuracy import VERDICT, FeeAccuracy, FeeRecord, score
+from touchline.models.fee_accuracy import FeeAccuracy, FeeRecord, score, verdicts_of
 from touchline.models.fees import FeeModel, Pricer, Quoter, anchor
 from touchline.models.ranges import EIGHTY, Ranges, calibrate
 
@@ -98,10 +98,11 @@ class FeeTrainer:
             return Quoter(self._pricers[cutoff, buyer], *ranges), estimates
 
         (open_market, open_logs), (buyer, buyer_logs) = quoter(buyer=False), quoter(buyer=True)
-        verdicts = np.empty(len(unseen), VERDICT)
-        verdicts["day"], verdicts["club"] = unseen.deals["day"], unseen.deals["buyer"]
-        verdicts["open"] = _with_range(open_logs, open_market, unseen.table)
-        verdicts["buyer"] = _with_range(buyer_logs, buyer, unseen.table)
+        verdicts = verdicts_of(
+            *(unseen.deals[field] for field in ("day", "buyer", "value")),
+            open_market.around(open_logs, unseen.table),
+            buyer.around(buyer_logs, unseen.table),
+        )
         accuracy = _accuracy(unseen, open_logs, buyer_logs)
         return FeeModel(open_market, buyer), FeeRecord(accuracy, unseen.player_ids, verdicts)
 
@@ -177,11 +178,6 @@ def _unvalued_ranges(unseen: Examples, estimates: Floats) -> Ranges:
     if len(rows) < _FEWEST_TO_CALIBRATE:
         rows = np.arange(len(unseen))
     return calibrate(unseen.table.take(rows), (unseen.log_fees - estimates)[rows], ["age"])
-
-
-def _with_range(estimates: Floats, quoter: Quoter, table: Table) -> Floats:
-    quotes = quoter.quote(table)
-    return np.column_stack([estimates, *(estimates + quotes.bounds[[0, -1]] - quotes.logs)])
 
 
 def _accuracy(unseen: Examples, open_logs: Floats, buyer_logs: Floats) -> FeeAccuracy:

@@ -80,7 +80,11 @@ class Quoter:
     unvalued_ranges: Ranges
 
     def quote(self, table: Table) -> Quotes:
-        logs, spreads = self.pricer.predict(table), self.valued_ranges.spread(table)
+        return self.around(self.pricer.predict(table), table)
+
+    def around(self, logs: Floats, table: Table) -> Quotes:
+        """These estimates with their ranges."""
+        spreads = self.valued_ranges.spread(table)
         offsets = self.valued_ranges.multiples(LEVELS)[:, None] * spreads
         if len(rows := _unvalued(table)):
             multiples = self.unvalued_ranges.multiples(LEVELS)

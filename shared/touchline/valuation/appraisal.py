@@ -62,6 +62,13 @@ def appraise(careers: Careers, context: Context, models: Models | None, day: int
 
 def appraise_table(table: Table, models: Models | None) -> Rows:
     """An `APPRAISAL` of each row of features, which may pose a what-if."""
+    rows = appraise_fees(table, models.fee if models else None)
+    _look_ahead(rows, table, models)
+    return rows
+
+
+def appraise_fees(table: Table, fee_model: FeeModel | None) -> Rows:
+    """The same, without the year ahead."""
     rows, now = blank(len(table), APPRAISAL), table.situation
     for field in ("position", "foot", "born"):
         rows[field] = table.profile[field]
@@ -69,7 +76,6 @@ def appraise_table(table: Table, models: Models | None) -> Rows:
         rows[field] = now[field]
     rows["data_through"], rows["market_value"] = now["last_fact_on"], now["value"]
     rows["league"], rows["minutes_last_year"] = table.place["league"], table["minutes_last_year"]
-    fee_model = models.fee if models else None
     rows["status"] = _status(table, fee_model)
     rows["warnings"] = np.where(rows["status"], 0, _caveats(table, fee_model))
     if fee_model:
@@ -77,7 +83,6 @@ def appraise_table(table: Table, models: Models | None) -> Rows:
         priced = (rows["status"] == Status.ESTIMATED) & ~now["free_agent"]
         for field, logs in zip(("fee", *_BOUNDS), (quotes.logs, *quotes.bounds), strict=True):
             rows[field] = euros(logs) * priced
-    _look_ahead(rows, table, models)
     return rows
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
+from typing import Protocol
 
 from touchline.context import Context
 from touchline.days import DAYS_PER_YEAR, NO_DAY, date_of, day_of
@@ -16,6 +17,14 @@ from touchline.models import Models
 from touchline.models.fees import FeeModel
 
 LONGEST_CONTRACT_YEARS = 12
+
+
+class Names(Protocol):
+    """Looks up the names behind ids, for answers that list other players or clubs."""
+
+    def player_name(self, player_id: str | None) -> str | None: ...
+
+    def club_name(self, club_id: str | None) -> str | None: ...
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,10 @@ class Desk:
         return date_of(self.day)
 
     @property
+    def model_id(self) -> str | None:
+        return self.models.id if self.models else None
+
+    @property
     def fee_model(self) -> FeeModel:
         if self.models is None:
             raise NotEnoughDataError("no model has been trained yet")
@@ -44,8 +57,6 @@ class Desk:
         """One player's features today, supposing this buyer and this end to his contract."""
         buyer = None if buyer_id is None else self.club_key(buyer_id)
         row = features(career, self.context, self.day, buyers=buyer)
-        if buyer == row.situation["owner"][0]:
-            raise InvalidInputError(f"club {buyer_id} already owns this player")
         return row if contract_until is None else _under_contract(row, day_of(contract_until))
 
     def club_key(self, club_id: str) -> int:

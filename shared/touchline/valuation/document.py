@@ -56,6 +56,7 @@ class Valuation(TypedDict):
     minutes_last_year: int | None
 
 
+OLD_VALUE = "The market value is over a year old, so the range is wider."
 _NO_ESTIMATE = {
     Status.RETIRED: "No estimate: the player has retired.",
     Status.INACTIVE: "No estimate: the player has been inactive for over two years.",
@@ -63,7 +64,7 @@ _NO_ESTIMATE = {
 }
 _CAVEATS = {
     Caveat.NO_VALUE: "No market value is known, so the range is wider.",
-    Caveat.OLD_VALUE: "The market value is over a year old, so the range is wider.",
+    Caveat.OLD_VALUE: OLD_VALUE,
     Caveat.FREE_AGENT: "A free agent: no fee is due.",
     Caveat.ON_LOAN: "Taken to be on loan: the fee is for buying him from his parent club.",
     Caveat.CONTRACT_ASSUMED: "The contract's effect is assumed: too few past deals have one.",
@@ -82,7 +83,7 @@ def documents(
     """One for each `APPRAISAL` row. ``ids`` gives the club or league id behind a key."""
     column = {name: rows[name].tolist() for name in rows.dtype.names or ()}
     minutes = np.nan_to_num(np.rint(rows["minutes_last_year"]), nan=-1).astype(int).tolist()
-    fees, developments = _fees(rows), _developments(rows)
+    fees, developments = fees_of(rows), _developments(rows)
     return [
         {
             "player_id": player_id,
@@ -93,7 +94,7 @@ def documents(
             "market_value_eur": column["market_value"][row] or None,
             "fee": fees[row],
             "development": developments[row],
-            "warnings": _warnings(column["status"][row], column["warnings"][row]),
+            "warnings": warnings_of(column["status"][row], column["warnings"][row]),
             "position": POSITIONS[column["position"][row]],
             "foot": FEET[column["foot"][row]],
             "born": known_date(column["born"][row]),
@@ -108,7 +109,8 @@ def documents(
     ]
 
 
-def _fees(rows: Rows) -> list[Fee | None]:
+def fees_of(rows: Rows) -> list[Fee | None]:
+    """The fee of each `APPRAISAL` row that has one."""
     fields = ["status", "fee", "fee_low", "fee_high", "fee_low_50", "fee_high_50"]
     return [
         None
@@ -159,6 +161,6 @@ def age_on(when: date, born: int) -> int | None:
 
 
 @cache
-def _warnings(status: int, caveats: int) -> tuple[str, ...]:
+def warnings_of(status: int, caveats: int) -> tuple[str, ...]:
     reason = [_NO_ESTIMATE[Status(status)]] if status else []
     return (*reason, *(_CAVEATS[caveat] for caveat in Caveat(caveats)))

@@ -1,0 +1,160 @@
+"""Deals beside the estimate of the day before, from a model that had not seen them.
+
+Training keeps what its walk-forward folds said of the last years' deals. Any later deal, and any
+that was reported after training, is priced by the served model from the player's facts.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+import numpy as np
+
+from touchline.context.prices import SMALLEST_FEE
+from touchline.context.situation import fresh_value
+from touchline.days import day_of
+from touchline.events import Transfer
+from touchline.features import features
+from touchline.ledger.careers import Careers
+from touchline.ledger.facts import Rows, key_of
+from touchline.models.fee_accuracy import VERDICT, FeeRecord, verdicts_of
+from touchline.models.fees import euros
+from touchline.valuation.desk import Desk, Names
+from touchline.valuation.document import Fee
+from touchline.valuation.what_if import Standing, standing
+
+Order = Literal["recent", "overpaid", "underpaid"]
+Measure = Literal["eur", "percent"]
+CareersOf = Callable[[Sequence[str]], Careers]
+"""Fetches these players' facts."""
+
+
+@dataclass(frozen=True)
+class JudgedDeal:
+    transfer_id: str
+    date: date
+    player_id: str
+    name: str | None
+    from_club_id: str | None
+    from_club: str | None
+    to_club_id: str | None
+    to_club: str | None
+    kind: str
+    fee_eur: int | None
+    market_value_eur: int | None
+    """On the day before, if it was under a year old."""
+    estimate: Fee | None
+    """On the open market the day before, or today for a deal announced ahead. Null if every
+    model that is kept has seen the deal."""
+    buyer_estimate: Fee | None
+    """The same, knowing who bought him."""
+    difference_eur: int | None
+    """The fee less ``estimate``. Null for a loan, a free move or an undisclosed fee."""
+    difference_percent: float | None
+    standing: Standing | None
+
+
+def is_paid(move: Transfer) -> bool:
+    return (move.fee_eur or 0) >= SMALLEST_FEE and move.kind in ("permanent", "unknown")
+
+
+def paid(transfers: Iterable[Transfer]) -> list[Transfer]:
+    """The permanent moves with a fee that is a price: newest first, then dearest."""
+    deals = [move for move in transfers if move.fee_eur and is_paid(move)]
+    return sorted(deals, key=lambda move: (move.date, move.fee_eur, move.id), reverse=True)
+
+
+def in_league(desk: Desk, moves: Sequence[Transfer], league_id: str) -> list[Transfer]:
+    """The moves whose buyer or seller was in this league at the time."""
+    days = np.minimum([day_of(move.date) for move in moves], desk.day).astype(np.int64).repeat(2)
+    clubs = [key_of(club) for move in moves for club in (move.from_club_id, move.to_club_id)]
+    inside = desk.context.leagues.at(clubs, days)["league"] == key_of(league_id)
+    return [moves[place] for place in np.flatnonzero(inside.reshape(-1, 2).any(axis=1))]
+
+
+def judge(
+    desk: Desk, moves: Sequence[Transfer], careers_of: CareersOf, names: Names
+) -> list[JudgedDeal]:
+    """Each of these moves beside its estimate, in the order given."""
+    verdicts = _verdicts(desk, moves, careers_of)
+    return [_judged(*pair, names) for pair in zip(moves, verdicts, strict=True)]
+
+
+def furthest(
+    desk: Desk, deals: Sequence[Transfer], careers_of: CareersOf, order: Order, by: Measure
+) -> list[Transfer]:
+    """The `paid` deals above their estimate, or those below it, the furthest first."""
+    estimates = np.exp(_verdicts(desk, deals, careers_of)["open"][:, 0])
+    fees = np.array([deal.fee_eur for deal in deals], float)
+    gaps = fees - estimates if by == "eur" else fees / estimates - 1
+    gaps *= 1 if order == "overpaid" else -1
+    return [deals[place] for place in np.argsort(-gaps, kind="stable")[: np.sum(gaps > 0)]]
+
+
+def _verdicts(desk: Desk, moves: Sequence[Transfer], careers_of: CareersOf) -> Rows:
+    """A `VERDICT` of each move, with NaN where there can be none."""
+    verdicts = np.zeros(len(moves), VERDICT)
+    verdicts["open"] = verdicts["buyer"] = np.nan
+    record = desk.models.fee_record if desk.models else None
+    if record is None:
+        return verdicts
+    kept = np.array([_place_in(record, move) for move in moves], np.int64)
+    verdicts[kept >= 0] = record.verdicts[kept[kept >= 0]]
+    unseen = [
+        place for place in np.flatnonzero(kept < 0) if day_of(moves[place].date) >= record.first_day
+    ]
+    if unseen:
+        verdicts[unseen] = _price(desk, [moves[place] for place in unseen], careers_of)
+    return verdicts
+
+
+def _place_in(record: FeeRecord, move: Transfer) -> int:
+    return record.place_of(move.player_id, key_of(move.to_club_id), day_of(move.date))
+
+
+def _price(desk: Desk, moves: Sequence[Transfer], careers_of: CareersOf) -> Rows:
+    careers = careers_of(list({move.player_id for move in moves}))
+    who = [careers.index[move.player_id] for move in moves]
+    eves = np.minimum([day_of(move.date) - 1 for move in moves], desk.day)
+    buyers = [key_of(move.to_club_id) for move in moves]
+    table, model = features(careers, desk.context, eves, who, buyers), desk.fee_model
+    values = fresh_value(table.situation, eves)
+    return verdicts_of(eves + 1, buyers, values, model.open.quote(table), model.buyer.quote(table))
+
+
+def _fee(logs: np.ndarray) -> Fee | None:
+    if np.isnan(logs[0]):
+        return None
+    estimate, low, low_50, high_50, high = euros(logs).tolist()
+    return Fee(
+        estimate_eur=estimate, low_eur=low, high_eur=high, low_50_eur=low_50, high_50_eur=high_50
+    )
+
+
+def _judged(move: Transfer, verdict: np.void, names: Names) -> JudgedDeal:
+    estimate, difference, percent, where = _fee(verdict["open"]), None, None, None
+    if estimate and move.fee_eur and is_paid(move):
+        difference, where = (
+            move.fee_eur - estimate["estimate_eur"],
+            standing(move.fee_eur, estimate),
+        )
+        percent = round(100 * difference / max(estimate["estimate_eur"], 1), 1)
+    return JudgedDeal(
+        transfer_id=move.id,
+        date=move.date,
+        player_id=move.player_id,
+        name=names.player_name(move.player_id),
+        from_club_id=move.from_club_id,
+        from_club=names.club_name(move.from_club_id),
+        to_club_id=move.to_club_id,
+        to_club=names.club_name(move.to_club_id),
+        kind=move.kind,
+        fee_eur=move.fee_eur,
+        market_value_eur=int(verdict["value"]) or None,
+        estimate=estimate,
+        buyer_estimate=_fee(verdict["buyer"]),
+        difference_eur=difference,
+        difference_percent=percent,
+        standing=where,
+    )

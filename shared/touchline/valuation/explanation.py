@@ -1,0 +1,80 @@
+"""What lies behind one player's fee: the features, and the drivers that add up to it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from touchline.features import TOPICS, Table
+from touchline.ledger.careers import Careers
+from touchline.valuation.appraisal import appraise_fees
+from touchline.valuation.desk import Desk
+from touchline.valuation.document import warnings_of
+from touchline.valuation.drivers import Driver, by_topic, split
+from touchline.valuation.what_if import AS_HE_IS, Supposing
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    topic: str
+    value: float | None
+    """Null is unknown. Money is the natural logarithm of euros, and time is in years."""
+
+
+@dataclass(frozen=True)
+class Features:
+    player_id: str
+    as_of: date
+    items: list[Feature]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """``start_eur`` and the items' effects add up to ``estimate_eur`` exactly."""
+
+    player_id: str
+    as_of: date
+    model: str | None
+    start: str | None
+    """What the drivers start from."""
+    start_eur: int | None
+    estimate_eur: int | None
+    items: list[Driver]
+    """The largest first."""
+    warnings: Sequence[str]
+
+
+def features_of(desk: Desk, career: Careers, supposing: Supposing = AS_HE_IS) -> Features:
+    """Every input that the models get for this player today."""
+    row = desk.describe(career, supposing.buyer, supposing.contract_until)
+    figures = {name: float(str(column[0])) for name, column in row.columns.items()}
+    items = [
+        Feature(name, TOPICS[name], figure if math.isfinite(figure) else None)
+        for name, figure in figures.items()
+    ]
+    return Features(career.player_ids[0], desk.as_of, items)
+
+
+def explain(desk: Desk, career: Careers, supposing: Supposing = AS_HE_IS) -> Explanation:
+    """From his market value to his fee. A player with no estimate has no drivers."""
+    row = desk.describe(career, supposing.buyer, supposing.contract_until)
+    (appraisal,) = appraise_fees(row, desk.fee_model)
+    about = career.player_ids[0], desk.as_of, desk.model_id
+    warnings = warnings_of(int(appraisal["status"]), int(appraisal["warnings"]))
+    if appraisal["status"]:
+        return Explanation(*about, None, None, None, [], warnings)
+    estimate = int(appraisal["fee"])
+    log_start, effects = desk.fee_model.quoter(row).pricer.contributions(row)
+    start, start_eur = _start(row, log_start)
+    if row.situation["free_agent"][0]:
+        drivers = [Driver("Free agent", -start_eur, -100.0)]
+    else:
+        drivers = split(start_eur, estimate, by_topic(effects))
+    return Explanation(*about, start, start_eur, estimate, drivers, warnings)
+
+
+def _start(row: Table, log_start: float) -> tuple[str, int]:
+    if row["has_value"][0]:
+        return "Market value", int(row.situation["value"][0])
+    return "A typical fee", round(math.exp(log_start))

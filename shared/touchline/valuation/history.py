@@ -1,0 +1,86 @@
+"""A player's past: his fee on earlier days, his market values and his moves."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from touchline.days import date_of, day_of
+from touchline.features import features
+from touchline.kernels import Integers
+from touchline.ledger import facts
+from touchline.ledger.careers import Careers
+from touchline.ledger.facts import Rows
+from touchline.valuation.appraisal import appraise_fees
+from touchline.valuation.desk import Desk, Names
+from touchline.valuation.document import Fee, fees_of
+
+RECOMPUTED = (
+    "Past estimates are recomputed from today's records with today's model, which has seen the "
+    "deals since. They are not what was said at the time."
+)
+
+
+@dataclass(frozen=True)
+class Point:
+    date: date
+    market_value_eur: int | None
+    fee: Fee | None
+    club_id: str | None
+    club: str | None
+
+
+@dataclass(frozen=True)
+class Move:
+    date: date
+    from_club_id: str | None
+    from_club: str | None
+    to_club_id: str | None
+    to_club: str | None
+    kind: str
+    fee_eur: int | None
+
+
+@dataclass(frozen=True)
+class History:
+    player_id: str
+    as_of: date
+    model: str | None
+    items: list[Point]
+    """Oldest first: each quarter's first day, each day with a value or a move, and today."""
+    transfers: list[Move]
+    warnings: list[str]
+
+
+def history(desk: Desk, career: Careers, names: Names, since: date | None = None) -> History:
+    """Each point uses only the facts up to its own day."""
+    dated = career.facts[career.facts["kind"] != facts.PROFILE_KIND]
+    known = dated[dated["day"] <= desk.day]
+    first = int(known["day"].min(initial=desk.day))
+    first = min(max(first, day_of(since)), desk.day) if since else first
+    known = known[known["day"] >= first]
+    days = _days(known, first, desk.day)
+    table = features(career, desk.context, days, np.zeros(len(days)))
+    rows = appraise_fees(table, desk.models.fee if desk.models else None)
+    clubs = [desk.ids.get(key) for key in rows["club"].tolist()]
+    columns = days.tolist(), rows["market_value"].tolist(), fees_of(rows), clubs
+    points = [
+        Point(date_of(day), value or None, fee, club, names.club_name(club))
+        for day, value, fee, club in zip(*columns, strict=True)
+    ]
+    moves = [move_of(fact, desk, names) for fact in known[known["kind"] == facts.TRANSFER]]
+    return History(career.player_ids[0], desk.as_of, desk.model_id, points, moves, [RECOMPUTED])
+
+
+def move_of(fact: np.void, desk: Desk, names: Names) -> Move:
+    seller, buyer = desk.ids.get(int(fact["other"])), desk.ids.get(int(fact["club"]))
+    fee = None if fact["eur"] == facts.UNKNOWN else int(fact["eur"])
+    sides = seller, names.club_name(seller), buyer, names.club_name(buyer)
+    return Move(date_of(fact["day"]), *sides, facts.TRANSFER_KINDS[fact["detail"]], fee)
+
+
+def _days(known: Rows, first: int, last: int) -> Integers:
+    start, end = np.array([first, last], "datetime64[D]").astype("datetime64[3M]")
+    quarters = np.arange(start + 1, end + 1).astype("datetime64[D]").astype(np.int64)
+    eventful = known["day"][np.isin(known["kind"], (facts.VALUE, facts.TRANSFER))]
+    return np.unique(np.concatenate([[first, last], quarters, eventful]))
