@@ -2,10 +2,11 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@]")
 
 
 def flattened(item: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -45,6 +46,4 @@ def to_csv(items: Iterable[Mapping[str, Any]], header: Iterable[str] = ()) -> by
 
 def _inert(cell: object) -> object:
     """An apostrophe stops a spreadsheet from running text as a formula."""
-    if type(cell) is str and (cell.startswith(_FORMULA_STARTS) or cell.lstrip().startswith("=")):
-        return f"'{cell}"
-    return cell
+    return f"'{cell}" if type(cell) is str and _FORMULA.match(cell) else cell

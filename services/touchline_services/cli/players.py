@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from touchline_services.cli.client import Client
 
 _FOUND = {"player_id": "Id", "name": "Player", "born": "Born", "club": "Club"}
-_LISTED = {
+LISTED = {
     "name": "Player",
     "age": "Age",
     "position": "Position",
@@ -24,6 +24,14 @@ _LISTED = {
     "development_value_eur": "In a year",
     "contract_until": "Contract",
 }
+_MOVED = {
+    "name": "Player",
+    "club": "Club",
+    "before_eur": "Before",
+    "fee_estimate_eur": "Now",
+    "change_eur": "Change",
+    "change_percent": "%",
+}
 
 
 def choose_player(client: "Client", name: str) -> str:
@@ -32,9 +40,10 @@ def choose_player(client: "Client", name: str) -> str:
     if not found:
         raise NotFoundError(f"No player's name is like {name!r}.")
     exact = [one for one in found if one["exact"]]
-    if len(exact) == 1 or found[0]["player_id"] == name:
-        return str(exact[0]["player_id"])
-    choices = exact or found
+    if exact == found[:1] or found[0]["player_id"] == name.strip():
+        return str(found[0]["player_id"])
+    # A star one letter away may be the one meant, though somebody else is spelt just so.
+    choices = exact if found[0]["exact"] else found
     lines = [
         " ".join(printing.cell(field, one[field]) for field in ("name", "born", "club"))
         + f" (id {printing.plain(one['player_id'])})"
@@ -87,4 +96,18 @@ def _choice(*choices: str) -> click.Choice[str]:
 @options.connected
 def shortlist(client: "Client", as_json: bool, **brief: Any) -> None:
     """List the players who fit a brief."""
-    printing.print_list(client.get("/v1/valuations", **brief), _LISTED, as_json)
+    printing.print_list(client.get("/v1/valuations", **brief), LISTED, as_json)
+
+
+@click.command()
+@click.option("--days", type=int, default=30, show_default=True, help="How far to look back.")
+@click.option("--direction", type=_choice("up", "down", "both"))
+@click.option("--sort", type=_choice("euros", "percent"))
+@click.option("--league", "league_id", metavar="ID")
+@click.option("--min-value", "min_value_eur", type=int, metavar="EUROS", help="[default: 1000000]")
+@click.option("--limit", type=int, default=20, show_default=True)
+@options.as_json
+@options.connected
+def movers(client: "Client", as_json: bool, **query: Any) -> None:
+    """List the fee estimates that have moved most."""
+    printing.print_list(client.get("/v1/movers", **query), _MOVED, as_json)

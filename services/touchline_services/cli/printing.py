@@ -7,19 +7,11 @@ from typing import Any
 
 import click
 
+from touchline.money import UNKNOWN as UNKNOWN
+from touchline.money import euros as euros
 from touchline.spreadsheet import flattened
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-UNKNOWN = "–"
-
-
-def euros(amount: float | None) -> str:
-    if amount is None:
-        return UNKNOWN
-    sign, size = "-" if amount < 0 else "", abs(amount)
-    if size >= 999.95e6:
-        return f"{sign}€{size / 1e9:.2f}bn"
-    return f"{sign}€{size / 1e6:.1f}m" if size >= 999_500 else f"{sign}€{size / 1e3:.0f}k"
 
 
 def plain(text: object) -> str:

@@ -27,11 +27,20 @@ from touchline.events.football import (
     WindowDates,
 )
 from touchline.events.precedence import RecordKey, outranks, standing, winners
-from touchline.events.workspace import Download, IdMapping, ModelChoice, ModelPart, Watchlist
+from touchline.events.workspace import (
+    Alert,
+    Download,
+    IdMapping,
+    ModelChoice,
+    ModelPart,
+    Watchlist,
+    WatchMark,
+)
 
 __all__ = [
-    "TYPES", "Club", "Competition", "Contract", "Deal", "Download", "Event", "IdMapping", "Line",
-    "MarketValue", "Match", "Membership", "ModelChoice", "ModelPart", "Player", "Problem",
-    "RecordKey", "Retraction", "SeasonTotals", "Statement", "Transfer", "Watchlist", "WindowDates",
-    "decode", "encode", "outranks", "parse", "records", "restore", "standing", "winners",
+    "TYPES", "Alert", "Club", "Competition", "Contract", "Deal", "Download", "Event", "IdMapping",
+    "Line", "MarketValue", "Match", "Membership", "ModelChoice", "ModelPart", "Player", "Problem",
+    "RecordKey", "Retraction", "SeasonTotals", "Statement", "Transfer", "WatchMark", "Watchlist",
+    "WindowDates", "decode", "encode", "outranks", "parse", "records", "restore", "standing",
+    "winners",
 ]  # fmt: skip

@@ -26,6 +26,8 @@ Statement = (
     | workspace.ModelPart
     | workspace.ModelChoice
     | workspace.Watchlist
+    | workspace.WatchMark
+    | workspace.Alert
     | workspace.IdMapping
 )
 Event = Statement | Retraction

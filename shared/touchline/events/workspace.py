@@ -1,11 +1,13 @@
 """The events that hold what users make and choose, so that the log is a complete backup."""
 
-from datetime import date
+from datetime import date, datetime
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
-from touchline.events.base import Id, Name, Record
+from touchline.events.base import Euros, Id, Name, Record
+
+LONGEST_WATCHLIST = 5_000
 
 
 class Download(Record, tag="download", kw_only=True):
@@ -31,10 +33,44 @@ class ModelChoice(Record, tag="model", kw_only=True):
 
 class Watchlist(Record, tag="watchlist", kw_only=True):
     version: Literal[1] = 1
+    """Of this layout. ``revision`` counts the list's edits."""
     name: Name
-    player_ids: Annotated[list[Id], Meta(max_length=5_000)]
+    player_ids: Annotated[list[Id], Meta(max_length=LONGEST_WATCHLIST)]
     move_percent: Annotated[float, Meta(gt=0, le=1_000)] = 10.0
     """How far a fee estimate must move to raise an alert."""
+
+
+class SeenMove(Struct, frozen=True, forbid_unknown_fields=True):
+    transfer_id: Id
+    day: date
+    from_club_id: Id | None
+    to_club_id: Id | None
+
+
+class WatchMark(Record, tag="watch_mark", kw_only=True):
+    """What one list already knows of one player. Only a departure from it is news."""
+
+    watchlist_id: Id
+    player_id: Id
+    since: date
+    fee_eur: Euros | None = None
+    """His estimate at the last alert, or else when he was first valued on this list."""
+    moves: list[SeenMove] = []  # noqa: RUF012
+
+
+class Alert(Record, tag="alert", kw_only=True):
+    watchlist_id: Id
+    player_id: Id
+    kind: Literal["move", "transfer"]
+    raised_at: Annotated[datetime, Meta(tz=True)]
+    day: date
+    """The as-of day of a move, or the transfer's own."""
+    before_eur: Euros | None = None
+    after_eur: Euros | None = None
+    from_club_id: Id | None = None
+    to_club_id: Id | None = None
+    fee_eur: Euros | None = None
+    webhook: Literal["unset", "pending", "sent", "failed"] = "unset"
 
 
 class IdMapping(Record, tag="mapping", kw_only=True):

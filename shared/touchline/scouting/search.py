@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from anyascii import anyascii
@@ -16,11 +17,20 @@ MOST_WORDS = 6
 LEAST_LIKENESS = 0.75
 """About one wrong letter in four."""
 PREFIX_LIKENESS = 0.85
+WRONG_INITIAL_COST = 0.06
+"""People rarely mistake a name's first letter."""
 
 
 @lru_cache(maxsize=2**18)
 def words_of(name: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"[a-z0-9]+", anyascii(name).lower().replace("'", "")))
+    words = re.findall(r"[a-z0-9]+", anyascii(name).lower().replace("'", ""))
+    return tuple("junior" if word == "jr" else word for word in words)
+
+
+def _spellings(words: tuple[str, ...]) -> tuple[str, ...]:
+    """With each short word also run into the next, as in "vandijk" or "heungmin"."""
+    joined = (one + other for one, other in pairwise(words) if min(len(one), len(other)) <= 3)
+    return (*words, *joined)
 
 
 def prominence(fee_eur: Floats) -> Floats:
@@ -41,7 +51,7 @@ class Hit:
 class NameIndex:
     def __init__(self, names: Mapping[str, str]) -> None:
         self._names, self._ids = names, sorted(names)
-        spelt = [words_of(names[one]) for one in self._ids]
+        spelt = [_spellings(words_of(names[one])) for one in self._ids]
         self._vocabulary = sorted({word for words in spelt for word in words})
         places = {word: place for place, word in enumerate(self._vocabulary)}
         self._words = np.array([places[word] for words in spelt for word in words], np.intp)
@@ -68,9 +78,14 @@ class NameIndex:
         """For each name, how like ``typed`` its closest word is, from 0 to 1."""
         cutoff = 100 * LEAST_LIKENESS
         words = process.cdist([typed], self._vocabulary, scorer=fuzz.ratio, score_cutoff=cutoff)[0]
-        begun = slice(*(bisect_left(self._vocabulary, typed + end) for end in ("", "~")))
+        begun, initial = self._beginning(typed), self._beginning(typed[0])
+        for others in words[: initial.start], words[initial.stop :]:
+            others[others > 0] -= 100 * WRONG_INITIAL_COST
         words[begun] = np.maximum(words[begun], 100 * PREFIX_LIKENESS)
         matched = np.flatnonzero(words[self._words])
         names = np.zeros(len(self._ids))
         np.maximum.at(names, self._owners[matched], words[self._words[matched]] / 100.0)
         return names
+
+    def _beginning(self, start: str) -> slice:
+        return slice(*(bisect_left(self._vocabulary, start + end) for end in ("", "~")))

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
+from math import isnan
 from typing import Literal
 
 import numpy as np
 import numpy.typing as npt
 
 from touchline.days import day_of
+from touchline.errors import InvalidInputError
 from touchline.events.football import Foot, Position
 from touchline.kernels import Floats, Integers
 from touchline.ledger.facts import Rows
@@ -48,6 +50,11 @@ class Brief:
     """The forecast change of market value in a year: 0.2 is a rise of a fifth."""
     sort: Measure = "fee"
     order: Literal["asc", "desc"] = "desc"
+
+    def __post_init__(self) -> None:
+        for name, bound in vars(self).items():
+            if isinstance(bound, float) and isnan(bound):
+                raise InvalidInputError(f"`{name}` must be a number.")
 
 
 def shortlist(rows: Rows, brief: Brief) -> Integers:

@@ -41,6 +41,7 @@ class Keys:
         self.forecasts = prefix + "forecasts"  # League id to JSON.
         self.blobs = prefix + "blobs"
         self.day = prefix + "day"  # Set only by a replay.
+        self.locks = prefix + "locks:"  # Followed by a job that one process does at a time.
         self.probe = prefix + "probe"
 
 

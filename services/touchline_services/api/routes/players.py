@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Annotated, Any, Literal
 
+import numpy as np
 from fastapi import APIRouter, Depends, Query, Response
 
 from touchline.events import Player, encode
@@ -25,6 +26,9 @@ class Found:
     position: str | None
     club_id: str | None
     club: str | None
+    owner_club: str | None
+    """Differs from ``club`` during a loan."""
+    league: str | None
     market_value_eur: int | None
     fee_estimate_eur: int | None
     exact: bool
@@ -59,6 +63,8 @@ def _found(state: State, board: Board, player: Player, hit: Hit) -> Found:
         position=player.position,
         club_id=valuation.get("club_id"),
         club=state.club_name(valuation.get("club_id")),
+        owner_club=state.club_name(valuation.get("owner_club_id")),
+        league=state.league_name(valuation.get("league_id")),
         market_value_eur=valuation.get("market_value_eur"),
         fee_estimate_eur=(valuation.get("fee") or {}).get("estimate_eur"),
         exact=hit.exact,
@@ -80,6 +86,7 @@ class Page:
 def valuations(
     state: Current,
     brief: Annotated[Brief, Depends()],
+    player_id: Annotated[list[str] | None, Query(description="Only these. Repeatable.")] = None,
     limit: Annotated[int, Query(ge=1, le=limits.PAGE_ROWS)] = 50,
     offset: Annotated[int, Query(ge=0, le=2**31)] = 0,
     format: Literal["json", "csv"] = "json",
@@ -87,6 +94,8 @@ def valuations(
     """The players who have an estimate and fit the filters. CSV holds all of them, unpaged."""
     board = state.board()
     places = shortlist(board.rows, brief)
+    if player_id is not None:
+        places = places[np.isin(places, [board.places.get(one, -1) for one in player_id])]
     shown = places if format == "csv" else places[offset : offset + limit]
     items = [listed(state, valuation) for valuation in board.valuations(shown.tolist())]
     return Response(encode(Page(len(places), items)), media_type="application/json")

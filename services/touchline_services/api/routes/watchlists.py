@@ -1,0 +1,168 @@
+"""Watchlists and their alerts."""
+
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field
+from typing import Annotated, Any
+
+from fastapi import APIRouter, HTTPException, Query, Response
+from pydantic import with_config
+
+from touchline.errors import NotFoundError, UnavailableError
+from touchline.events import Alert, Retraction, Watchlist, WatchMark, encode, parse
+from touchline_services.api import limits, lookout
+from touchline_services.api.notices import Notice, notice
+from touchline_services.api.routes.players import Listed, listed
+from touchline_services.api.state import Current, State
+
+router = APIRouter(tags=["watchlists"])
+
+
+@with_config(extra="forbid")
+@dataclass(frozen=True)
+class Draft:
+    name: str
+    player_ids: list[str | int] = field(default_factory=list)
+    move_percent: float = 10.0
+    """How far a fee estimate must move, since the last alert, to raise another."""
+
+
+@with_config(extra="forbid")
+@dataclass(frozen=True)
+class Edit:
+    """What is left out stays as it is."""
+
+    name: str | None = None
+    move_percent: float | None = None
+    add: list[str | int] = field(default_factory=list)
+    remove: list[str | int] = field(default_factory=list)
+    revision: int | None = None
+    """If given, the edit is refused unless the list is still at this revision."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    watchlist_id: str
+    name: str
+    move_percent: float
+    player_ids: list[str]
+    revision: int
+
+
+@dataclass(frozen=True)
+class Summaries:
+    webhook: bool
+    """Whether the operator has set one."""
+    items: list[Summary]
+
+
+class Watched(Listed):
+    reference_eur: int | None
+    """The estimate from which his next move is measured."""
+
+
+@dataclass(frozen=True)
+class Contents(Summary):
+    items: list[Watched]
+
+
+@dataclass(frozen=True)
+class Notices:
+    total: int
+    items: list[Notice]
+
+
+@router.get("/v1/watchlists")
+def watchlists(state: Current) -> Summaries:
+    ordered = sorted(
+        state.mirror.of(Watchlist).values(), key=lambda one: (one.name.lower(), one.id)
+    )
+    return Summaries(bool(state.settings.webhook), [_summary(one) for one in ordered])
+
+
+@router.post("/v1/watchlists", status_code=201)
+def create(state: Current, draft: Draft) -> Summary:
+    with lookout.turn(state, "watchlists"):
+        return _put(state, {"id": uuid.uuid4().hex[:12], **asdict(draft)}, draft.player_ids)
+
+
+@router.get("/v1/watchlists/{watchlist_id:path}", response_model=Contents)
+def contents(state: Current, watchlist_id: str) -> Response:
+    """A list, with its players' valuations."""
+    watchlist, board = _find(state, watchlist_id), state.board()
+    marks = state.mirror.of(WatchMark).values()
+    references = {one.player_id: one.fee_eur for one in marks if one.watchlist_id == watchlist_id}
+    items = [
+        {**listed(state, valuation), "reference_eur": references.get(player_id)}
+        for player_id in dict.fromkeys(watchlist.player_ids)
+        if (valuation := board.valuation(player_id))
+    ]
+    answer = asdict(_summary(watchlist)) | {"items": items}
+    return Response(encode(answer), media_type="application/json")
+
+
+@router.patch("/v1/watchlists/{watchlist_id:path}")
+def edit(state: Current, watchlist_id: str, change: Edit) -> Summary:
+    """Edits by different people at the same time all count."""
+    with _editing(state, watchlist_id) as old:
+        if change.revision not in (None, old.revision):
+            raise HTTPException(409, f"The list has changed: it is at revision {old.revision}.")
+        removed = set(map(str, change.remove))
+        fields = {
+            "id": old.id,
+            "name": old.name if change.name is None else change.name,
+            "move_percent": old.move_percent
+            if change.move_percent is None
+            else change.move_percent,
+            "player_ids": [one for one in old.player_ids if one not in removed] + change.add,
+        }
+        return _put(state, fields, change.add)
+
+
+@router.delete("/v1/watchlists/{watchlist_id:path}", status_code=204)
+def delete(state: Current, watchlist_id: str) -> None:
+    with _editing(state, watchlist_id):
+        lookout.save(state, [Retraction(type="watchlist", id=watchlist_id, retracted=True)])
+
+
+@router.get("/v1/alerts")
+def alerts(
+    state: Current,
+    watchlist_id: str | None = None,
+    limit: Annotated[int, Query(ge=1, le=limits.PAGE_ROWS)] = 100,
+) -> Notices:
+    """The alerts of the lists that exist, newest first."""
+    with suppress(UnavailableError):  # While the valuer is behind, show the alerts there are.
+        lookout.review(state)
+    lists = state.mirror.of(Watchlist) if watchlist_id is None else {_find(state, watchlist_id).id}
+    raised = [one for one in state.mirror.of(Alert).values() if one.watchlist_id in lists]
+    raised.sort(key=lambda alert: (alert.raised_at, alert.id), reverse=True)
+    return Notices(len(raised), [notice(state, alert) for alert in raised[:limit]])
+
+
+@contextmanager
+def _editing(state: State, watchlist_id: str) -> Iterator[Watchlist]:
+    with lookout.turn(state, "watchlists"):
+        yield _find(state, watchlist_id)
+
+
+def _find(state: State, watchlist_id: str) -> Watchlist:
+    if watchlist := state.mirror.of(Watchlist).get(watchlist_id):
+        return watchlist
+    raise NotFoundError(f"No watchlist has the id {watchlist_id!r}.")
+
+
+def _put(state: State, fields: dict[str, Any], newcomers: Sequence[str | int]) -> Summary:
+    players = list(dict.fromkeys(map(str, fields["player_ids"])))
+    tidy = {"type": "watchlist", "name": fields["name"].strip(), "player_ids": players}
+    watchlist, board = parse(fields | tidy), state.board()
+    assert isinstance(watchlist, Watchlist)
+    for player_id in map(str, newcomers):
+        if board.valuation(player_id) is None:
+            raise NotFoundError(f"No player has the id {player_id!r}.")
+    return _summary(lookout.put(state, watchlist))
+
+
+def _summary(one: Watchlist) -> Summary:
+    return Summary(one.id, one.name, one.move_percent, one.player_ids, one.revision)

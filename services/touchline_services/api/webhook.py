@@ -1,0 +1,74 @@
+"""Posts alerts to the address in the operator's settings. No request or event can name another."""
+
+import html
+import time
+from dataclasses import asdict
+from datetime import UTC, datetime, timedelta
+from typing import Literal
+from urllib.parse import quote
+
+import httpx
+import structlog
+from msgspec.structs import replace
+
+from touchline.events import Alert, encode
+from touchline_services.api import lookout
+from touchline_services.api.notices import notice
+from touchline_services.api.state import State
+
+TRIED_FOR = timedelta(days=1)
+FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 1.0, 60.0
+TIMEOUT_SECONDS = 3
+_OBJECTIONS = frozenset({400, 413, 422})
+"""Replies about one message, which neither improves with time nor may hold up the rest."""
+
+Outcome = Literal["sent", "failed"]
+logger = structlog.get_logger()
+
+
+class Webhook:
+    def __init__(self, state: State, address: str) -> None:
+        self._state, self._address = state, address
+        self._http = httpx.Client(timeout=TIMEOUT_SECONDS)
+        self._pause, self._resume_at = FIRST_PAUSE_SECONDS, 0.0
+        # Kept until the log has it, so that an outage just after a post does not repeat the post.
+        self._unsaved: dict[str, Outcome] = {}
+
+    def deliver(self) -> None:
+        """Post the waiting alerts, oldest first, until one has to be tried again later."""
+        while time.monotonic() >= self._resume_at and self._oldest():
+            with lookout.turn(self._state, "webhook"):
+                if alert := self._oldest():
+                    self._settle(alert)
+
+    def _oldest(self) -> Alert | None:
+        waiting = (one for one in self._state.mirror.of(Alert).values() if one.webhook == "pending")
+        return min(waiting, key=lambda alert: (alert.raised_at, alert.id), default=None)
+
+    def _settle(self, alert: Alert) -> None:
+        if outcome := self._unsaved.get(alert.id) or self._post(alert):
+            self._unsaved[alert.id], self._pause = outcome, FIRST_PAUSE_SECONDS
+            lookout.save(self._state, [replace(alert, webhook=outcome)])
+            del self._unsaved[alert.id]
+        else:
+            self._resume_at = time.monotonic() + self._pause
+            self._pause = min(2 * self._pause, LONGEST_PAUSE_SECONDS)
+
+    def _post(self, alert: Alert) -> Outcome | None:
+        """The address is never logged: chat services put their secret in it."""
+        if datetime.now(UTC) - alert.raised_at > TRIED_FOR:
+            return "failed"
+        fields = asdict(notice(self._state, alert))
+        del fields["webhook"]
+        # Chat services show `text`, and would read <...> in a name as a link or a mention.
+        body = encode(fields | {"text": html.escape(fields["message"], quote=False)})
+        headers = {"Content-Type": "application/json", "Idempotency-Key": quote(alert.id)}
+        try:
+            with self._http.stream("POST", self._address, content=body, headers=headers) as reply:
+                if reply.is_success:
+                    return "sent"
+        except httpx.HTTPError as error:
+            logger.warning("webhook unreachable", reason=type(error).__name__)
+            return None
+        logger.warning("webhook refused an alert", status=reply.status_code)
+        return "failed" if reply.status_code in _OBJECTIONS else None

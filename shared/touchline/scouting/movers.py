@@ -1,0 +1,79 @@
+"""Whose fee estimates have moved most. The past is recomputed from today's records and model."""
+
+import threading
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from touchline.days import day_of
+from touchline.kernels import Floats, Integers
+from touchline.ledger.facts import Rows
+from touchline.store import LostPlaceError, Store
+from touchline.store.edition import Edition
+from touchline.store.store import chunks
+from touchline.valuation.appraisal import Status, appraise
+
+Direction = Literal["up", "down", "both"]
+SPANS_KEPT = 8
+
+
+class EarlierFees:
+    """Past estimates under one edition, each kept until the player's facts change."""
+
+    def __init__(self, store: Store, edition: Edition) -> None:
+        self._store, self._edition = store, edition
+        self._journal, self._lock = store.journal.tail(), threading.Lock()
+        self._spans: dict[int, dict[str, float]] = {}
+
+    def of(self, player_ids: Sequence[str], days_ago: int) -> Floats:
+        """In euros, NaN for no estimate."""
+        with self._lock:
+            self._forget_changed()
+            known = self._spans[days_ago] = self._spans.pop(days_ago, {})
+            if len(self._spans) > SPANS_KEPT:
+                del self._spans[next(iter(self._spans))]
+            for batch in chunks([one for one in player_ids if one not in known]):
+                known.update(zip(batch, self._estimates(batch, days_ago).tolist(), strict=True))
+            return np.array([known[one] for one in player_ids], float)
+
+    def _forget_changed(self) -> None:
+        try:
+            changed = {owner for change in self._journal.read() for owner in change.owners}
+        except LostPlaceError:
+            self._journal, self._spans = self._store.journal.tail(), {}
+            return
+        for known in self._spans.values():
+            for player_id in changed:
+                known.pop(player_id, None)
+
+    def _estimates(self, player_ids: Sequence[str], days_ago: int) -> Floats:
+        edition = self._edition
+        day = day_of(edition.imprint.day) - days_ago
+        rows = appraise(self._store.careers(player_ids), edition.context, edition.models, day)
+        # A first market value is a player becoming known, not a move.
+        comparable = (rows["status"] == Status.ESTIMATED) & (rows["market_value"] > 0)
+        return np.where(comparable, rows["fee"], np.nan)
+
+
+def contenders(rows: Rows, min_value_eur: float, league_id: str | None) -> Rows:
+    """The board's players who command a fee, and whose fee or market value reaches the floor."""
+    fits = (rows["fee_eur"] > 0) & (
+        np.fmax(rows["fee_eur"], rows["market_value_eur"]) >= min_value_eur
+    )
+    if league_id is not None:
+        fits &= rows["league_id"] == league_id
+    return rows[fits]
+
+
+def ranked(rows: Rows, before: Floats, direction: Direction, relative: bool) -> Integers:
+    """The places in ``rows`` of those who moved this way, the largest move first.
+
+    Gaining or losing free agency is left out: it takes a fee to or from nothing.
+    """
+    places = np.flatnonzero(before > 0)
+    after, before = rows["fee_eur"][places], before[places]
+    change = np.log(after / before) if relative else after - before
+    size = {"up": change, "down": -change, "both": np.abs(change)}[direction]
+    order = np.lexsort((rows["tie_break"][places], -size))
+    return places[order[size[order] > 0]]
