@@ -148,7 +148,7 @@ def spend(trial: Trial) -> "Report":
     """League spend forecast before each window, beside the same window last year."""
     from touchline.backtest.spend import judge
 
-    return judge(trial.records(), trial.start, trial.end, trial.progress)
+    return judge(trial.records(), trial.start, trial.end, trial.compare, trial.progress)
 
 
 @subject
@@ -172,7 +172,7 @@ def quality(trial: Trial) -> "Report":
     """The quality rating: results from line-ups, and its change in a year."""
     from touchline.backtest.quality import judge
 
-    return judge(trial.ledger(), trial.start, trial.end, trial.progress)
+    return judge(trial.ledger(), trial.start, trial.end, trial.compare, trial.progress)
 
 
 @subject
@@ -180,4 +180,4 @@ def goals(trial: Trial) -> "Report":
     """Goals per 100 minutes in each season, beside last season's rate."""
     from touchline.backtest.goals import judge
 
-    return judge(trial.ledger(), trial.start, trial.end, trial.progress)
+    return judge(trial.ledger(), trial.start, trial.end, trial.compare, trial.progress)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from touchline_services.cli import options, printing
+from touchline_services.cli.fees import choose_club
 from touchline_services.cli.players import choose_player
 from touchline_services.cli.printing import euros
 
@@ -111,17 +112,18 @@ def selling(client: "Client", name: tuple[str, ...], as_json: bool, **query: obj
 
 @click.command()
 @_name
-@click.option("--opponent", metavar="CLUB_ID", help="Also forecast a match against this club.")
+@click.option("--opponent", metavar="CLUB", help="Also forecast a match against this club.")
 @click.option("--venue", type=click.Choice(["home", "away", "neutral"]), help="[default: home]")
 @click.option("--minutes", type=int, help="How long he plays in the match.  [default: 90]")
-@click.option("--club", metavar="CLUB_ID", help="Suppose that he plays for this club.")
+@click.option("--club", metavar="CLUB", help="Suppose that he plays for this club.")
 @options.as_json
 @options.connected
-def scoring(client: "Client", name: tuple[str, ...], as_json: bool, **query: object) -> None:
+def scoring(client: "Client", name: tuple[str, ...], as_json: bool, **query: Any) -> None:
     """A player's goal-scoring ability, and his chances in a fixture."""
     if query["opponent"] is None and (query["venue"] or query["minutes"] is not None):
         raise click.UsageError("--venue and --minutes describe a match: give its --opponent.")
-    answer = _ask(client, name, "scoring", **query)
+    clubs = {side: choose_club(client, query[side]) for side in ("opponent", "club") if query[side]}
+    answer = _ask(client, name, "scoring", **query | clubs)
     if as_json:
         printing.print_json(answer)
         return

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from touchline.backtest import development_walk as walking
+from touchline.backtest.development_rivals import Rivals
 from touchline.backtest.development_walk import SCORES, Step, Walk, gain, scores, scores_by
 from touchline.backtest.report import Chart, Report, Sheet
 from touchline.context.situation import fresh_value
@@ -29,8 +30,8 @@ if TYPE_CHECKING:
 
 SMALLEST_VALUE = 500_000
 
-# The study's groups. Its high quality is on a scale of its own, so here it is the best tenth.
-HIGH_VALUE, BIG_MOVE, HIGH_QUALITY_SHARE = 10_000_000, 2_500_000, 0.1
+# The study's groups, in euros.
+HIGH_VALUE, BIG_MOVE = 10_000_000, 2_500_000
 
 _PREDICTED = ("player_id", "date", "value_eur", "low_eur", "high_eur", "market_value_eur")
 
@@ -39,9 +40,13 @@ def judge(
     ledger: Ledger, start: date, end: date | None, compare: bool, progress: Callable[[str], None]
 ) -> Report:
     walk = Walk(ledger, start, end, last_valued(ledger.careers, day_of(LATEST)))
-    unmoved = without_transfers(ledger.careers)
+    unmoved, rivals = (
+        without_transfers(ledger.careers),
+        Rivals(VALUE, progress) if compare else None,
+    )
     rows = pd.concat(
-        [_forecasts(walk, step, unmoved) for step in walk.steps(progress)], ignore_index=True
+        [_forecasts(walk, step, unmoved, rivals) for step in walk.steps(progress)],
+        ignore_index=True,
     )
     known = walking.followed(rows, f"player worth €{SMALLEST_VALUE:,} who was valued again")
     sheets = [
@@ -53,6 +58,7 @@ def judge(
         _dropouts(rows),
         _presence(known),
         _chances(known),
+        *([rivals.sheet(known, groups(known))] if rivals else []),
     ]
     return Report(
         "Market value a year ahead",
@@ -77,7 +83,7 @@ def without_transfers(careers: Careers) -> Careers:
     return Careers(careers.player_ids, careers.facts[kept], starts)
 
 
-def _forecasts(walk: Walk, step: Step, unmoved: Careers) -> pd.DataFrame:
+def _forecasts(walk: Walk, step: Step, unmoved: Careers, rivals: Rivals | None) -> pd.DataFrame:
     model = train_year_ahead(VALUE, step.known.table, step.known.value_change)
     cases = judged_cases(walk, step.eve)
     rows, values = walk.forecasts(model, cases, cases.value_change), cases.table.situation["value"]
@@ -89,6 +95,9 @@ def _forecasts(walk: Walk, step: Step, unmoved: Careers) -> pd.DataFrame:
         actual_eur=cases.value_after,
         has_history=has_history(cases.table) > 0,
         unmoved=model.change.predict(features(unmoved, walk.context, step.eve, cases.who)),
+        **rivals.forecasts(step.known.table, step.known.value_change, cases.table)
+        if rivals
+        else {},
     )
 
 
@@ -109,7 +118,7 @@ def _summary(rows: pd.DataFrame, known: pd.DataFrame) -> Iterator[str]:
 def groups(known: pd.DataFrame) -> dict[str, "pd.Series[bool]"]:
     moved = known["actual_eur"] - known["market_value_eur"]
     return {
-        "High quality": known["quality"] >= known["quality"].quantile(1 - HIGH_QUALITY_SHARE),
+        "High quality": walking.best_tenth(known),
         "High value": known["market_value_eur"] >= HIGH_VALUE,
         "Big risers": moved >= BIG_MOVE,
         "Big fallers": moved <= -BIG_MOVE,
@@ -121,8 +130,9 @@ def _groups(known: pd.DataFrame) -> Sheet:
         "By group",
         {"Group": "", **SCORES},
         [[name, *scores(known[chosen])] for name, chosen in groups(known).items()],
-        f"High quality is the best tenth and high value €{HIGH_VALUE:,} or more. Risers and fallers "
-        f"moved by €{BIG_MOVE:,} or more: chosen by their outcome, they escape their ranges more.",
+        f"High quality is the best tenth and high value €{HIGH_VALUE:,} or more. Risers and "
+        f"fallers moved by €{BIG_MOVE:,} or more: chosen by their outcome, they escape their "
+        "ranges more.",
     )
 
 

@@ -36,7 +36,7 @@ class Step:
 
 class Walk:
     def __init__(self, ledger: Ledger, start: date, end: date | None, data_end: int | None) -> None:
-        """Over the dates that have a year of data after them. ``data_end`` is the last day of it."""
+        """Over the dates that have a year of data after them. It ends on ``data_end``."""
         last = min(day_of(end or LATEST), (data_end or 0) - HORIZON_DAYS)
         self.eves = half_year_eves(day_of(start) - 1, last)
         if data_end is None or not self.eves:
@@ -77,6 +77,11 @@ class Walk:
 
 def age_bands(table: Table) -> "pd.Categorical[str]":
     return pd.cut(table["age"], [0, *AGE_BANDS.values()], right=False, labels=list(AGE_BANDS))
+
+
+def best_tenth(rows: pd.DataFrame) -> "pd.Series[bool]":
+    """Stands for the study's high quality, which is on a scale of its own."""
+    return rows["quality"] >= rows["quality"].quantile(0.9)
 
 
 def gain(truth: "pd.Series[float]", change: "pd.Series[float]") -> float | None:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from touchline.backtest import development_walk as walking
+from touchline.backtest.development_rivals import Rivals
 from touchline.backtest.development_walk import SCORES, Step, Walk, gain, scores, scores_by
 from touchline.backtest.quality_lineups import lineup_sheets
 from touchline.backtest.report import Report, Sheet
@@ -17,15 +18,27 @@ from touchline.models.development_training import train_year_ahead
 LATELY_YEARS = 1.5
 """A season's totals are dated to its middle, which is up to this long ago until the next arrive."""
 
+BIG_MOVE = 5
+
 _CERTAINTY_BANDS = {"Under 25%": 0.25, "25% to 50%": 0.5, "Over 50%": 1.0}
 
 
-def judge(ledger: Ledger, start: date, end: date | None, progress: Callable[[str], None]) -> Report:
+def judge(
+    ledger: Ledger, start: date, end: date | None, compare: bool, progress: Callable[[str], None]
+) -> Report:
     outings = ledger.careers.facts["day"][ledger.careers.facts["minutes"] > 0]
     walk = Walk(ledger, start, end, int(outings.max()) if len(outings) else None)
-    rows = pd.concat([_forecasts(walk, step) for step in walk.steps(progress)], ignore_index=True)
+    rivals = Rivals(QUALITY, progress) if compare else None
+    rows = pd.concat(
+        [_forecasts(walk, step, rivals) for step in walk.steps(progress)], ignore_index=True
+    )
     known = walking.followed(rows, "rated player who played again")
     truth = known["truth"]
+    groups = {
+        "High quality": walking.best_tenth(known),
+        "Big risers": truth >= BIG_MOVE,
+        "Big fallers": truth <= -BIG_MOVE,
+    }
     progress("Rating line-ups")
     return Report(
         "Player quality",
@@ -45,6 +58,13 @@ def judge(ledger: Ledger, start: date, end: date | None, progress: Callable[[str
                 [["All", *scores(known)], *scores_by(known, "age_band")],
             ),
             Sheet("By certainty", {"Certainty": "", **SCORES}, scores_by(known, "certainty")),
+            Sheet(
+                "By group",
+                {"Group": "", **SCORES},
+                [[name, *scores(known[one])] for name, one in groups.items()],
+                f"High quality is the best tenth. A big move is {BIG_MOVE} points or more.",
+            ),
+            *([rivals.sheet(known, groups)] if rivals else []),
         ],
         {
             "player_id": rows["player_id"].tolist(),
@@ -58,10 +78,15 @@ def judge(ledger: Ledger, start: date, end: date | None, progress: Callable[[str
     )
 
 
-def _forecasts(walk: Walk, step: Step) -> pd.DataFrame:
+def _forecasts(walk: Walk, step: Step, rivals: Rivals | None) -> pd.DataFrame:
     model = train_year_ahead(QUALITY, step.known.table, step.known.quality_change)
     everyone = walk.everyone(step.eve)
     cases = everyone.take(everyone.table["years_since_played"] <= LATELY_YEARS)
     bounds, names = [-np.inf, *_CERTAINTY_BANDS.values()], list(_CERTAINTY_BANDS)
     certainty = pd.cut(cases.table["quality_certainty"], bounds, labels=names)
-    return walk.forecasts(model, cases, cases.quality_change).assign(certainty=certainty)
+    return walk.forecasts(model, cases, cases.quality_change).assign(
+        certainty=certainty,
+        **rivals.forecasts(step.known.table, step.known.quality_change, cases.table)
+        if rivals
+        else {},
+    )

@@ -49,8 +49,8 @@ def lineup_sheets(careers: Careers, context: Context, start: date, end: date | N
             {"Predicted from": "", "Result log loss": ".4f", "Gain on club ratings": "+.4f"}
             | {"Standard error": ".4f", "Score log loss": ".4f", "Results right": ".1%"},
             rows,
-            f"{len(later) // 2:,} matches between clubs whose league has line-ups. A line-up is the "
-            "eleven who played longest, each rated as of the day before.",
+            f"{len(later) // 2:,} matches between clubs whose league has line-ups. A line-up is "
+            "the eleven who played longest, each rated as of the day before.",
         )
     ]
 
@@ -86,7 +86,7 @@ def _sides(careers: Careers, context: Context) -> pd.DataFrame:
 
 
 def _losses(past: pd.DataFrame, later: pd.DataFrame, terms: list[str]) -> tuple[Floats, ...]:
-    """For each later match, the log loss of its result and of its score, and whether it was called."""
+    """For each later match, the log losses of its result and score, and whether it was called."""
     model = PoissonRegressor(alpha=1e-4, solver="newton-cholesky").fit(past[terms], past["scored"])
     due, scored = (
         model.predict(later[terms]).reshape(-1, 2),

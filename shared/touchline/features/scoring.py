@@ -9,9 +9,9 @@ from touchline.ledger.careers import Careers
 from touchline.ledger.facts import AT_HOME, LINE, SEASON, Rows
 
 TALLIES = (
-    "minutes", "goals", "assists",
+    "games", "minutes", "goals", "assists",
     "counted_minutes", "counted_goals", "shots",  # where shots were counted
-    "rated_shots", "expected_goals",  # where expected goals were given too
+    "rated_minutes", "rated_shots", "expected_goals",  # where expected goals were given too
 )  # fmt: skip
 
 SETTING = np.dtype([("venue", "f8"), ("attack", "f8"), ("defence", "f8")])
@@ -59,9 +59,10 @@ def _tallies(facts: Rows) -> Integers:
     # Some sources count a goal without its shot.
     shots = np.maximum(facts["shots"], facts["goals"])
     columns = (
+        np.where(facts["kind"] == LINE, facts["minutes"] > 0, facts["games"]),
         *(facts["minutes"], facts["goals"], facts["assists"]),
         *(facts["minutes"] * counted, facts["goals"] * counted, shots * counted),
-        *(shots * rated, facts["expected_goals"] * rated),
+        *(facts["minutes"] * rated, shots * rated, facts["expected_goals"] * rated),
     )
     return np.rint(np.column_stack(columns).astype(np.float64) * _THOUSANDTHS).astype(np.int64)
 

@@ -20,8 +20,8 @@ from touchline.models.development import HORIZON_DAYS, PRECEDENT, Precedents
 
 YEARS_BACK = 9
 
-_PER_DRAW = 9_000
-"""Each half-year gives two draws of at most this many players, however large the ledger."""
+_DRAWN = (9_000, 4_000)
+"""The most players drawn on each eve and in the half-year after it, however large the ledger."""
 _UNVALUED_EUR = 100_000
 """A player's chance of being drawn follows his value, and this stands in where he has none."""
 _HALF_YEAR_DAYS = 180
@@ -141,7 +141,7 @@ def _draws(careers: Careers, first: int, end: int) -> Iterator[Integers]:
         own_days = eve + 1 + (_lots(hashes, -eve) * _HALF_YEAR_DAYS).astype(np.int64)
         for draw, days in enumerate((eves, own_days)):
             odds = _lots(hashes[active], eve + draw) / stakes
-            who = active[np.argsort(odds, kind="stable")[:_PER_DRAW]]
+            who = active[np.argsort(odds, kind="stable")[: _DRAWN[draw]]]
             who = who[(first <= days[who]) & (days[who] < end)]
             yield np.array([who, days[who]])
 

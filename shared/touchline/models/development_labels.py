@@ -22,6 +22,11 @@ _ALIKE_BUT_FOR_PRESENCE = replace(_ALIKE, columns=(*_ALIKE.columns, "has_history
 _SHOCK_RIDGE = 30.0
 
 
+def lessons(table: Table, changes: Floats) -> Floats:
+    """What a model is taught in place of the changes themselves."""
+    return without_hindsight(table, without_shocks(table, changes))
+
+
 def has_history(table: Table) -> Floats:
     return np.asarray(table.situation["moved_on"] != NO_DAY, np.float64)
 

@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from touchline.days import DAYS_PER_YEAR
+from touchline.kernels import Integers
 from touchline.models.boosting import Recipe
 
 
@@ -14,6 +18,12 @@ class Subject:
     """What the width of a range may depend on."""
     needs: str
     """What a case is, to say that there are too few."""
+    years: int
+    """The model learns from this many years of cases."""
+
+    def recent(self, days: Integers) -> Integers:
+        """The places of the cases to learn from."""
+        return np.flatnonzero(days >= days.max() - self.years * DAYS_PER_YEAR)
 
 
 _PLAYER = ("age", "position", "role", "height_cm", "day_of_year")
@@ -36,17 +46,26 @@ _CAREER = (
     "moved_since_valued", "rise_since_moved", "step_taken", "years_since_bought", "last_premium",
     "value_over_last_fee",
 )  # fmt: skip
+_DETAIL = (
+    "plays_wide", "home_grown", "earlier_peak", "moves", "last_fee", "rise_since_bought", "loans",
+    "years_since_loan", "rise_since_loaned", "loan_club_strength", "goals_last_year",
+    "assists_last_year", "form_age", "club_abroad", "squad_rank", "seller_strength", "seller_fees",
+    "seller_premium", "seller_buying_fees", "seller_income", "seller_spending", "quality_defence",
+    "quality_certainty", "quality_trend_half_year", "results_over_expected",
+)  # fmt: skip
 
 VALUE = Subject(
     Recipe(
-        (*_PLAYER, *_VALUE, *_FORM, *_QUALITY, *_CLUB, *_CAREER),
-        trees=320,
+        (*_PLAYER, *_VALUE, *_FORM, *_QUALITY, *_CLUB, *_CAREER, *_DETAIL),
+        trees=200,
         depth=6,
-        rate=0.045,
-        min_leaf=80,
+        rate=0.06,
+        min_leaf=100,
+        column_share=0.35,
     ),
     ("age", "log_value", "years_valued", "trend_year", "last_change", "minutes_last_year"),
     "players valued in one year and again in the next",
+    years=8,
 )
 
 QUALITY = Subject(
@@ -56,7 +75,7 @@ QUALITY = Subject(
             *("quality_certainty", "results_over_expected", "quality_trend_half_year", "form_age"),
             *("years_at_club", "step_taken", "on_loan", *_FORM, *_QUALITY, *_CLUB),
         ),
-        trees=100,
+        trees=80,
         depth=5,
         rate=0.12,
         min_leaf=80,
@@ -64,4 +83,6 @@ QUALITY = Subject(
     ),
     ("age", "quality_certainty", "quality_over_club", "matches_lately", "years_since_played"),
     "players with minutes in one year and again in the next",
+    # Every rating climbs in the first years of the records, which says nothing of later ones.
+    years=3,
 )

@@ -11,7 +11,7 @@ from touchline.features import Table
 from touchline.kernels import Floats, Integers
 from touchline.models.boosting import Boosted, fit
 from touchline.models.development import HORIZON_DAYS, ChangeAccuracy, Doubt, YearAhead
-from touchline.models.development_labels import half_years, without_hindsight, without_shocks
+from touchline.models.development_labels import half_years, lessons
 from touchline.models.development_recipes import Subject
 from touchline.models.ranges import calibrate
 
@@ -40,10 +40,11 @@ def train_year_ahead(subject: Subject, table: Table, changes: Floats) -> YearAhe
 
 
 def fit_change(subject: Subject, table: Table, changes: Floats) -> Boosted:
-    recipe = subject.recipe
+    recipe, recent = subject.recipe, subject.recent(table.days)
+    table, changes = table.take(recent), changes[recent]
     trees = min(recipe.trees, max(25, len(table) // _CASES_PER_TREE))
     sized = replace(recipe, trees=trees, rate=min(0.15, recipe.rate * recipe.trees / trees))
-    return fit(sized, table, without_hindsight(table, without_shocks(table, changes)))
+    return fit(sized, table, lessons(table, changes))
 
 
 def age_curve(table: Table, changes: Floats) -> Floats:

@@ -5,7 +5,8 @@ both estimates have the form ``(his count + k) / (his exposure + k / prior mean)
 no shot count then update the product, which leaves shrunk goals where shots are never given.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from touchline.days import DAYS_PER_YEAR, NO_DAY
 from touchline.features.scoring import SETTING, faded
 from touchline.kernels import Floats, Integers
 from touchline.ledger.facts import POSITIONS, ROLES, Rows
+from touchline.models.goals_trends import TREND, correction, terms, trends
 
 PER_MINUTES = 100
 
@@ -41,7 +43,7 @@ EVIDENCE = np.dtype([
     ("position", "i8"), ("role", "i8"), ("age", "f8"), ("experience", "f8"), ("assists", "f8"),
     ("shots", "f8"), ("shot_exposure", "f8"),
     ("expected_goals", "f8"), ("rated_shots", "f8"), ("unrated_shots", "f8"), ("finishes", "f8"),
-    ("other_goals", "f8"), ("other_exposure", "f8"),
+    ("other_goals", "f8"), ("other_exposure", "f8"), ("trend", TREND),
 ])  # fmt: skip
 """A player's faded record, with each exposure and shot put on a level field."""
 
@@ -71,20 +73,47 @@ class SettingEffects:
 
 
 @dataclass(frozen=True)
+class GoalsAccuracy:
+    """Root mean squared errors of goals per 100 minutes, walk-forward and weighted by minutes."""
+
+    first_date: date
+    last_date: date
+    """The first days of the first and last season forecast."""
+    forecasts: int
+    rmse: float
+    last_season_rmse: float
+    gain: float
+    """The share by which ``rmse`` is below ``last_season_rmse``."""
+    coverage: float
+    """The share of seasons whose goals were inside the 80% range."""
+
+
+@dataclass(frozen=True)
 class GoalsModel:
     priors: Floats
     """The fields of `PRIORS`, end to end."""
     effects: SettingEffects
+    slopes: Floats
+    """Of the terms that correct the shrunk rate."""
     dispersion: float
     """Scales `Ability.variance` to cover how far ability drifts within a year."""
+    accuracy: GoalsAccuracy | None = None
+    """Of the same model fitted before each of the last seasons, if there were enough before."""
 
     def ability(self, outings: Rows, profiles: Rows, who: Integers, days: Integers) -> Ability:
         """Of player ``who[i]`` for the year after ``days[i]``, from what was known through it."""
-        return estimate(self.priors, evidence(outings, profiles, self.effects, who, days))
+        seen = evidence(outings, profiles, self.effects, who, days)
+        shrunk = estimate(self.priors, seen)
+        factor = correction(self.slopes, trend_terms(seen, shrunk))
+        return replace(shrunk, goals_per_100=shrunk.goals_per_100 * factor)
 
     def shape(self, ability: Ability) -> Floats:
         """Of the gamma distribution that the true goal rate follows."""
         return 1 / (self.dispersion * ability.variance)
+
+
+def trend_terms(seen: Rows, shrunk: Ability) -> Floats:
+    return terms(seen["trend"], seen["position"], shrunk.goals_per_100)
 
 
 def multiplier(slopes: Floats, settings: Rows) -> Floats:
@@ -119,6 +148,7 @@ def evidence(
         ("other_exposure", uncounted * on_goals, GOALS_ALONE_HALF_LIFE),
     ):
         rows[name] = faded(outings, amounts, half_life, who, days)
+    rows["trend"] = trends(outings, outings["minutes"] / PER_MINUTES * on_goals, who, days)
     profile = profiles[who]
     rows["position"], rows["role"] = profile["position"], profile["role"]
     age = (days - profile["born"]) / DAYS_PER_YEAR

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date
+from functools import partial
 
 import numpy as np
 
@@ -20,10 +21,12 @@ from touchline.models.goals import (
     estimate,
     evidence,
     multiplier,
+    trend_terms,
 )
+from touchline.models.goals_trends import correction
 
-MOST_FACTS = 400_000
-"""The model has about forty parameters, so a larger ledger is thinned to every n-th player."""
+MOST_OUTINGS = 250_000
+"""The model has about seventy parameters, so a larger ledger is thinned to every n-th player."""
 FEWEST_SEASONS = 50
 SEASONS_BACK = 8
 
@@ -44,14 +47,17 @@ _SETTING_PRECISION = 25.0
 _PLAYER_EFFECT_WEIGHT = 5.0
 """In shots or goals: it gives players of one position a spread of about 45%."""
 
+_TREND_PRECISION, _SCORERS_RATE = 100.0, 0.2
+_AUGUST_DAYS = 213
+"""From 1 January to just after 31 July, when a season ends."""
+
 _SCORING_STEPS = 8
 _NUDGE = 1e-5
 
 
 def fit_goals(careers: Careers, context: Context, as_of: int) -> GoalsModel:
     """From the outings known before day ``as_of``."""
-    step = 1 + np.count_nonzero(careers.facts["day"] < as_of) // MOST_FACTS
-    careers = careers.only(_seen_before(careers, as_of)[::step])
+    careers = thinned(careers, as_of)
     rows = outings(careers, context)
     rows = rows[rows["known"] < as_of]
     effects = _fit_effects(rows[rows["is_line"]], careers.profiles)
@@ -77,14 +83,43 @@ def fit_goals(careers: Careers, context: Context, as_of: int) -> GoalsModel:
     counts = np.append(goals, SHOTS_WEIGHT * shots)
     exposure = np.append(goal_exposure, SHOTS_WEIGHT * shot_exposure)
     priors = _poisson_fit(rates, counts, exposure, _USUAL_PRIORS, _PRIOR_PRECISION)
-    ability = estimate(priors, seen)
-    due = ability.goals_per_100 * goal_exposure
-    return GoalsModel(priors, effects, _dispersion(goals, due, ability.variance))
+    shrunk = estimate(priors, seen)
+    terms, due = trend_terms(seen, shrunk), shrunk.goals_per_100 * goal_exposure
+    steadied = in_year_after(rows, _steadied_goals(rows), who, days)
+    # Between Poisson weights and those of squared error, which is set by the scorers.
+    weights = np.sqrt(shrunk.goals_per_100 / _SCORERS_RATE)
+    slopes = _poisson_fit(
+        partial(correction, terms=terms),
+        weights * steadied,
+        weights * due,
+        np.zeros(len(terms)),
+        _TREND_PRECISION,
+    )
+    due *= correction(slopes, terms)
+    return GoalsModel(priors, effects, slopes, _dispersion(goals, due, shrunk.variance))
 
 
-def _seen_before(careers: Careers, as_of: int) -> list[str]:
+def _steadied_goals(rows: Rows) -> Floats:
+    """Half goals and half expected goals, where those are given: the same mean with less luck.
+
+    Expected goals are rescaled year by year, as their makers' models drift away from the goals.
+    """
+    rated = rows["rated_minutes"] >= rows["minutes"]
+    years = (rows["known"] - _AUGUST_DAYS).astype("M8[D]").astype("M8[Y]").astype(np.int64)
+    _, seasons = np.unique(years, return_inverse=True)
+    scored, expected = (
+        np.bincount(seasons, rows[tally] * rated) + 1 for tally in ("goals", "expected_goals")
+    )
+    halfway = (rows["goals"] + rows["expected_goals"] * (scored / expected)[seasons]) / 2
+    return np.where(rated, halfway, rows["goals"])
+
+
+def thinned(careers: Careers, as_of: int) -> Careers:
+    """The players who had played before that day, or every n-th of them."""
     earlier = (careers.facts["minutes"] > 0) & (careers.facts["day"] < as_of)
-    return [careers.player_ids[place] for place in np.unique(careers.owners[earlier]).tolist()]
+    step = 1 + np.count_nonzero(earlier) // MOST_OUTINGS
+    places = np.unique(careers.owners[earlier])[::step]
+    return careers.only([careers.player_ids[place] for place in places.tolist()])
 
 
 def season_eves(before: int) -> list[int]:

@@ -15,7 +15,7 @@ from touchline.models.development_cases import Cases, earliest_case
 from touchline.models.development_recipes import QUALITY, VALUE
 from touchline.models.development_training import train_year_ahead
 from touchline.models.fee_training import Examples, FeeTrainer
-from touchline.models.goals_training import fit_goals
+from touchline.models.goals_accuracy import train_goals
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def _with_quality(models: Models, material: _Material) -> Models:
 
 def _with_goals(models: Models, material: _Material) -> Models:
     context = material.context
-    return replace(models, goals=fit_goals(material.careers, context, context.day))
+    return replace(models, goals=train_goals(material.careers, context, context.day))
 
 
 _STEPS: dict[str, Callable[[Models, _Material], Models]] = {

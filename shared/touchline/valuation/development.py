@@ -1,6 +1,5 @@
 """Where a player is heading: his value and quality in a year, and why."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 
@@ -11,7 +10,7 @@ from touchline.features import Table
 from touchline.ledger.careers import Careers
 from touchline.models.development import HORIZON_DAYS, YearAhead, grown
 from touchline.valuation.appraisal import is_active
-from touchline.valuation.desk import Desk
+from touchline.valuation.desk import Desk, Names
 from touchline.valuation.drivers import Driver, by_topic, split
 from touchline.valuation.precedents import Precedent, similar_players
 
@@ -79,12 +78,7 @@ class PlayerDevelopment:
     warnings: list[str]
 
 
-def development(
-    desk: Desk,
-    career: Careers,
-    similar: int = 10,
-    name_of: Callable[[str], str | None] = lambda _: None,
-) -> PlayerDevelopment:
+def development(desk: Desk, career: Careers, names: Names, similar: int = 10) -> PlayerDevelopment:
     """Of the one player in ``career``, as of the desk's day."""
     (player_id,), row, models = career.player_ids, desk.describe(career), desk.models
     active, worth = bool(is_active(row)[0]), int(row.situation["value"][0])
@@ -92,10 +86,10 @@ def development(
     by_value = models.value if models and valued else None
     by_quality = models.quality if models and rated else None
     precedents = models.precedents if models and valued else None
-    value = value_ahead(by_value, row) if by_value else None
+    value = _value_ahead(by_value, row) if by_value else None
     return PlayerDevelopment(
         player_id=player_id,
-        name=name_of(player_id),
+        name=names.player_name(player_id),
         as_of=desk.as_of,
         until=date_of(desk.day + HORIZON_DAYS),
         market_value_eur=worth or None,
@@ -106,12 +100,12 @@ def development(
         quality=_quality(row) if rated else None,
         quality_next_year=_quality_ahead(by_quality, row) if by_quality else None,
         quality_drivers=_quality_drivers(by_quality, row) if by_quality else [],
-        items=similar_players(precedents, row, player_id, similar, name_of) if precedents else [],
+        items=similar_players(precedents, row, player_id, similar, names) if precedents else [],
         warnings=_warnings(desk, row) if active else ["No forecast: he is retired or inactive."],
     )
 
 
-def value_ahead(model: YearAhead, row: Table) -> ValueAhead:
+def _value_ahead(model: YearAhead, row: Table) -> ValueAhead:
     ahead = model.forecast(row)
     changes = np.concatenate([ahead.change, ahead.low, ahead.high])
     value, low, high = grown(row.situation["value"], changes).tolist()

@@ -1,7 +1,6 @@
 """Past players who stood where a player stands today, and what became of them."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 
@@ -12,6 +11,7 @@ from touchline.features import Table
 from touchline.kernels import Floats
 from touchline.ledger.facts import POSITIONS, Rows
 from touchline.models.development import Precedents
+from touchline.valuation.desk import Names
 
 _NOTICEABLE = {"age": 1.0, "log_value": 0.35, "trend_year": 0.35, "quality": 8.0}
 """The gap in each column that counts as one step apart. So does an unknown on one side only."""
@@ -39,11 +39,7 @@ class Precedent:
 
 
 def similar_players(
-    precedents: Precedents,
-    row: Table,
-    player_id: str,
-    count: int,
-    name_of: Callable[[str], str | None],
+    precedents: Precedents, row: Table, player_id: str, count: int, names: Names
 ) -> list[Precedent]:
     """Other players, each on the day when he was most like this row. Outcomes play no part."""
     distances = _distances(precedents.rows, row)
@@ -54,7 +50,7 @@ def similar_players(
         past = precedents.rows[place]
         other = precedents.player_ids[past["player"]]
         if len(found) < count and other != player_id and other not in found:
-            found[other] = _precedent(other, name_of(other), past, distances[place])
+            found[other] = _precedent(other, names.player_name(other), past, distances[place])
     return list(found.values())
 
 

@@ -23,7 +23,7 @@ def year_ahead(
 ) -> PlayerDevelopment:
     """His market value and quality in a year, their drivers, and similar past players (`items`)."""
     career = state.career(player_id)
-    return development(state.desk(), career, limit, state.player_name)
+    return development(state.desk(), career, state, limit)
 
 
 @router.get("/v1/players/{player_id:path}/selling")
