@@ -16,11 +16,14 @@ from touchline.market.lists import listed_market
 from touchline.market.node2vec import ClubMap, recent_links
 from touchline.market.survey import Market
 from touchline.store import OUTAGES, LostPlaceError, Store
+from touchline.store.store import chunks
 from touchline_services.api.state import Current, State
 
 Row = TypeVar("Row")
 DEAL = str(Deal.__struct_config__.tag)
 PREPARE_SECONDS = 1.0
+PLAYERS_AT_ONCE = 8_000
+"""All careers at once would take hundreds of megabytes, which the process would then keep."""
 
 
 class Markets:
@@ -40,13 +43,13 @@ class Markets:
     def dated(self) -> Market:
         with self._lock:
             store, day = self._store, self._catch_up()
-            if self._dated is None or self._dated.as_of != day:
-                self._dated = Market.of(store.ledger(), day)
-            elif owners := sorted(self._changed):
-                changed = Ledger.unpack(store.packed(owners), store.ids())
-                self._dated = self._dated.amended(owners, changed)
-            self._changed = set()
-            return self._dated
+            market, owners = self._dated, sorted(self._changed)
+            if market is None or market.as_of != day:
+                market, owners = Market.of(Ledger.from_events([]), day), store.owners()
+            for some in chunks(owners, PLAYERS_AT_ONCE):
+                market = market.amended(some, Ledger.unpack(store.packed(some), store.ids()))
+            self._dated, self._changed = market, set()
+            return market
 
     def listed(self) -> Market:
         with self._lock:

@@ -7,15 +7,18 @@ import click
 from touchline.errors import TouchlineError
 from touchline_services.cli import (
     backtest,
+    clubs,
     development,
     feed,
     fees,
     fetch,
+    market,
     models,
     players,
     records,
     schema,
     simulate,
+    spend,
     system,
     watchlists,
 )
@@ -55,6 +58,10 @@ for command in (
     development.development,
     development.selling,
     development.scoring,
+    spend.forecast,
+    clubs.clubs,
+    clubs.club,
+    market.market,
     simulate.simulate,
 ):
     touchline.add_command(command)

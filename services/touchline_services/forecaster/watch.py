@@ -1,14 +1,17 @@
 """Follows the journal from one loading of Redis until Redis fails or loses data."""
 
 import time
+from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import structlog
 
 from touchline.events import Club, Competition, Deal, Transfer, WindowDates
+from touchline.events.base import Record
 from touchline.forecast.blend import Forecasts
-from touchline.forecast.books import Bookkeeper, Records
+from touchline.forecast.books import Bookkeeper, Books, Records
 from touchline.forecast.fits import Fits
 from touchline.forecast.outlook import Outlook
 from touchline.ledger.book import Ledger
@@ -17,7 +20,14 @@ from touchline.store import LostPlaceError, Mirror, Store, forecasts, report
 from touchline.store.roster import marks
 
 SERVICE, FITS_BLOB = "forecaster", "spend fits"
-MIRRORED = Deal, Transfer, Competition, Club, WindowDates
+MIRRORED: dict[str, type[Record]] = {
+    "deals": Deal,
+    "transfers": Transfer,
+    "competitions": Competition,
+    "clubs": Club,
+    "windows": WindowDates,
+}
+"""By the field of `Records` that each fills."""
 
 IDLE_SECONDS = 0.25
 GATHER_SECONDS = 0.02
@@ -33,8 +43,10 @@ logger = structlog.get_logger()
 class Watch:
     def __init__(self, store: Store) -> None:
         self._store, self._journal = store, store.journal.tail()
-        self._mirror, self._world = Mirror(store, MIRRORED), self._read_world()
+        self._mirror = Mirror(store, MIRRORED.values())
+        self._records = Records(**self._mirrored(MIRRORED), world=self._read_world())
         self._bookkeeper = Bookkeeper()
+        self._books: Books | None = None
         self._day: date | None = None
         self._basis: tuple[object, ...] | None = None
         self._forecasts: Forecasts = {}
@@ -65,30 +77,32 @@ class Watch:
 
         A backfill is waited out, as whatever was fitted to a part of it would be thrown away.
         """
-        touched = played = False
-        changes = self._journal.read(wait)
+        before = {field: self._mirror.of(kind) for field, kind in MIRRORED.items()}
+        played, changes = False, self._journal.read(wait)
         while changes:
-            touched |= bool(self._mirror.apply(changes))
+            self._mirror.apply(changes)
             played |= any(WORLD in change.owners for change in changes)
             changes = self._journal.read(BACKFILL_GAP_SECONDS) if changes[-1].backfill else []
+        # What is unchanged stays the same object, which is how the bookkeeper knows it at a glance.
+        fresh = self._mirrored(
+            field for field, kind in MIRRORED.items() if self._mirror.of(kind) is not before[field]
+        )
         if played:
-            self._world = self._read_world()
-        return touched or played
+            fresh["world"] = self._read_world()
+        self._records = replace(self._records, **fresh)
+        return bool(fresh)
+
+    def _mirrored(self, fields: Iterable[str]) -> dict[str, Any]:
+        return {field: self._mirror.of(MIRRORED[field]).values() for field in fields}
 
     def _read_world(self) -> Ledger:
         return Ledger.unpack(self._store.packed([WORLD]), self._store.ids())
 
     def _answer(self, day: date) -> None:
-        of = self._mirror.of
-        records = Records(
-            of(Deal).values(),
-            of(Transfer).values(),
-            of(Competition).values(),
-            of(Club).values(),
-            of(WindowDates).values(),
-            self._world,
-        )
-        outlook = Outlook(self._bookkeeper.books(records, day))
+        books = self._bookkeeper.books(self._records, day)
+        if books == self._books:  # As after nearly every match.
+            return
+        self._books, outlook = books, Outlook(books)
         if outlook.basis != self._basis:
             if self._forecasts and day == self._day:
                 # A changed past window shows in the totals at once, and in the forecasts next.

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from touchline.backtest.report import Chart, Report, Sheet
+from touchline.backtest.spend_published import PUBLISHED, published
 from touchline.backtest.spend_walk import Step, Walk, error, framed, held
-from touchline.forecast.blend import LAST_YEAR, MEMBERS
 from touchline.forecast.books import Records
 from touchline.forecast.outlook import WINDOWS_SHOWN
 from touchline.forecast.regions import UEFA
 from touchline.forecast.tally import FLOWS, INBOUND, INTERNAL, OUTBOUND
+from touchline.forecast.trials import LAST_YEAR, MEMBERS
 from touchline.forecast.windows import label, name_of, season_in
 from touchline.kernels import Floats
 
@@ -29,7 +30,7 @@ _PREDICTED = "league_id season window flow forecast_eur low_eur high_eur actual_
 
 
 def judge(
-    records: Records, start: date, end: date | None, progress: Callable[[str], None]
+    records: Records, start: date, end: date | None, compare: bool, progress: Callable[[str], None]
 ) -> Report:
     walk = Walk(records, start, end)
     steps = walk.steps(WINDOWS_SHOWN - 1, progress)
@@ -38,6 +39,8 @@ def judge(
     chosen, is_flow = rows["league_id"].isin(headline), rows["flow"].isin(FLOWS)
     is_next = rows["ahead"] == 1
     main, everyone = rows[chosen & is_flow & is_next], rows[is_flow & is_next]
+    if compare:
+        main = main.assign(**published(walk.books, main, progress))
     totals = _totals(main, everyone[everyone["league_id"] == UEFA])
     return Report(
         "League spend, forecast before each window",
@@ -105,8 +108,9 @@ def _summary(main: pd.DataFrame, leagues: list[str], totals: pd.DataFrame) -> It
         misses = totals[column].abs().dropna()
         if len(misses):
             verdict = "worse than" if misses.max() > PAPERS_WORST else "within"
+            worst = label(misses.index[int(misses.argmax())])
             yield (
-                f"The worst window for {name} is {label(misses.index[int(misses.argmax())])}, missed by "
+                f"The worst window for {name} is {worst}, missed by "
                 f"{misses.max():.0%}: {verdict} the {PAPERS_WORST:.0%} that the study reports. "
                 f"{(misses <= PAPERS_WORST).sum()} of {len(misses)} windows are within that."
             )
@@ -114,7 +118,9 @@ def _summary(main: pd.DataFrame, leagues: list[str], totals: pd.DataFrame) -> It
 
 def _members(main: pd.DataFrame) -> Sheet:
     halves = [main, *(main[main["window"] == name] for name in ("summer", "winter"))]
-    columns = {"blend": "forecast_eur"} | {name: name for name in MEMBERS}
+    columns = {"blend": "forecast_eur"} | {
+        name: name for name in [*MEMBERS, *PUBLISHED] if name in main
+    }
     return Sheet(
         "Members",
         {"Forecast": "", "Error": ".1%", "Summer": ".1%", "Winter": ".1%"},

@@ -1,8 +1,9 @@
 """League forecasts as users see them. Money is in euros, and every range holds 80%."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Literal
+from typing import Literal, Self
 
 from touchline.events.football import WindowName
 
@@ -22,6 +23,34 @@ class Member:
     weight: float
     past_error: float | None
     """Absolute error over spend in the latest ten windows, for this league and flow."""
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """How forecasts of the three flows did, each made before one of the latest windows."""
+
+    first: str
+    last: str
+    totals: int
+    spend_eur: int
+    error: float
+    """The sum of absolute errors over the sum of spend."""
+    last_year_error: float
+    ranges_held: float
+
+    @classmethod
+    def pooled(cls, leagues: Sequence[Self]) -> Self:
+        totals, spend = sum(one.totals for one in leagues), sum(one.spend_eur for one in leagues)
+        longest = max(leagues, key=lambda one: one.totals)
+        return cls(
+            longest.first,
+            longest.last,
+            totals,
+            spend,
+            round(sum(one.error * one.spend_eur for one in leagues) / spend, 4),
+            round(sum(one.last_year_error * one.spend_eur for one in leagues) / spend, 4),
+            round(sum(one.ranges_held * one.totals for one in leagues) / totals, 4),
+        )
 
 
 @dataclass(frozen=True)
@@ -98,6 +127,8 @@ class League:
 class Leagues:
     as_of: date
     items: list[League]
+    accuracy: Accuracy | None
+    """Over all the leagues, without UEFA."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +146,7 @@ class LeagueForecast:
     balances: list[BalanceSpend]
     nowcast: list[NowcastDay]
     history: list[PastWindow]
+    accuracy: Accuracy | None
     refusal: str | None
     """Why some forecast is null."""
     warnings: list[str]

@@ -20,6 +20,7 @@ from touchline.events import (
     WindowDates,
     standing,
 )
+from touchline.events.football import WindowName
 from touchline.forecast.lineups import Clubs, Lineup, evidence_in, lineups
 from touchline.forecast.links import Links, likeliest, link
 from touchline.forecast.regions import UEFA, in_uefa, uefa_countries
@@ -91,9 +92,10 @@ class Bookkeeper:
         self._kept: dict[Hashable, tuple[tuple[Any, ...], Any]] = {}
 
     def books(self, records: Records, as_of: date) -> Books:
-        calendar = Calendar(records.windows)
-        lists = shut_lists(records.deals, calendar, as_of)
-        diary = _Diary(records.transfers, as_of)
+        calendar = self._recall(None, Calendar, records.windows)
+        entries = self._recall(None, lists_of, records.deals)
+        lists = shut_lists(entries, calendar, as_of)
+        diary = self._recall(None, _Diary, records.transfers, as_of)
         links = {
             window: self._recall(window, link, deals, diary.within([calendar.dates("", window)]))
             for window, deals in lists.items()
@@ -119,7 +121,9 @@ class Bookkeeper:
             leagues[UEFA] = Competition(id=UEFA, name=UEFA, confederation=UEFA)
         return Books(as_of, calendar, leagues, region, tallies, seasons, countries)
 
-    def _recall(self, window: Window, work: Callable[..., Result], *inputs: object) -> Result:
+    def _recall(
+        self, window: Window | None, work: Callable[..., Result], *inputs: object
+    ) -> Result:
         kept = self._kept.get((window, work))
         result: Result = kept[1] if kept and kept[0] == inputs else work(*inputs)
         self._kept[window, work] = inputs, result
@@ -146,11 +150,18 @@ class _Diary:
         return list(chain.from_iterable(self._moves[day] for day in self._days[start:stop]))
 
 
-def shut_lists(deals: Iterable[Deal], calendar: Calendar, as_of: date) -> dict[Window, list[Deal]]:
-    """A list has no dates, so none of it is known until its window has shut."""
-    entries: defaultdict[tuple[str, int, Any], list[Deal]] = defaultdict(list)
+Lists = Mapping[tuple[str, int, WindowName], list[Deal]]
+
+
+def lists_of(deals: Iterable[Deal]) -> Lists:
+    entries: defaultdict[tuple[str, int, WindowName], list[Deal]] = defaultdict(list)
     for deal in deals:
         entries[deal.league_id, deal.season, deal.window].append(deal)
+    return entries
+
+
+def shut_lists(entries: Lists, calendar: Calendar, as_of: date) -> dict[Window, list[Deal]]:
+    """A list has no dates, so none of it is known until its window has shut."""
     lists: defaultdict[Window, list[Deal]] = defaultdict(list)
     for league_id, season, name in sorted(entries):
         window = window_of(season, name)

@@ -105,11 +105,6 @@ class History:
         return cls(tuple(books.leagues), first, eur, unamended, free_agents)
 
     @property
-    def end(self) -> Window:
-        """The window after the last that it holds."""
-        return self.first + int(self.eur.shape[-1])
-
-    @property
     def known(self) -> np.ndarray:
         """By league and window."""
         return np.asarray(~np.isnan(self.free_agents))
@@ -117,6 +112,15 @@ class History:
     @property
     def is_league(self) -> np.ndarray:
         return np.array([one != UEFA for one in self.leagues], bool)
+
+    @property
+    def seasons(self) -> Floats:
+        """By league and window: how many earlier windows of its name are known."""
+        counts = np.zeros(self.known.shape)
+        for half in range(WINDOWS_A_YEAR):
+            known = self.known[:, half::WINDOWS_A_YEAR]
+            counts[:, half::WINDOWS_A_YEAR] = known.cumsum(axis=1) - known
+        return counts
 
     @property
     def horizons(self) -> Integers:

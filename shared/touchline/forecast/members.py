@@ -1,10 +1,11 @@
-"""The forecasters that the blend draws on, Prophet apart.
+"""The regressions that the blend draws on, and its baseline.
 
 A member takes a `History` that ends in unknown windows and returns its ``eur`` with those filled
 in. Where it has too little to go on, it leaves NaN.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -40,16 +41,18 @@ def same_window_last_year(history: History) -> Floats:
     return _rolled(history, step)
 
 
+def papers_predictors(history: History, eur: Floats) -> Floats:
+    """Last year's window, the last window's sales and its free agents, along a last axis."""
+    winter = np.arange(eur.shape[-1]) % WINDOWS_A_YEAR
+    sales = lagged(eur[:, [OUTBOUND]], 1)
+    free_agents = lagged(_carried_forward(history.free_agents)[:, np.newaxis], 1)
+    columns = lagged(eur, 2), sales * winter, sales * (1 - winter), free_agents
+    return np.stack(np.broadcast_arrays(*columns, winter, 1 - winter), axis=-1)
+
+
 def autoregression(history: History) -> Floats:
-    """The paper's: each series on last year's window, the last window's sales and free agents."""
-    free_agents = _carried_forward(history.free_agents)[:, np.newaxis]
-
-    def table(eur: Floats) -> Floats:
-        winter = np.arange(eur.shape[-1]) % WINDOWS_A_YEAR
-        sales = lagged(eur[:, [OUTBOUND]], 1)
-        columns = lagged(eur, 2), sales * winter, sales * (1 - winter), lagged(free_agents, 1)
-        return np.stack(np.broadcast_arrays(*columns, winter, 1 - winter), axis=-1)
-
+    """The paper's: each series on its own `papers_predictors`."""
+    table = partial(papers_predictors, history)
     rows = table(history.eur)
     slopes = np.full((*history.eur.shape[:2], rows.shape[-1]), np.nan)
     for series in np.ndindex(history.eur.shape[:2]):

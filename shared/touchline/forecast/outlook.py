@@ -11,7 +11,7 @@ import numpy as np
 from touchline.days import date_of
 from touchline.forecast import answers, cautions
 from touchline.forecast.answers import Coverage
-from touchline.forecast.blend import MEMBERS, Forecast, Forecasts, forecast
+from touchline.forecast.blend import Forecast, Forecasts, forecast
 from touchline.forecast.books import Books
 from touchline.forecast.fits import Fits
 from touchline.forecast.history import History, coverage, usual_moves
@@ -20,6 +20,7 @@ from touchline.forecast.pace import Paces
 from touchline.forecast.ranges import Range
 from touchline.forecast.regions import UEFA
 from touchline.forecast.tally import FLOWS, INBOUND, INTERNAL, NOTHING, OUTBOUND, Tally
+from touchline.forecast.trials import MEMBERS
 from touchline.forecast.windows import Window, name_of, season_in
 
 WINDOWS_SHOWN = 3
@@ -72,6 +73,7 @@ class Outlook:
             balances=[item for view in views for item in view.balances()],
             nowcast=views[0].curve(),
             history=[_past(window, tallies[window], covered[window]) for window in sorted(covered)],
+            accuracy=next((view.nowcast.before.accuracy for view in views if view.nowcast), None),
             refusal=cautions.refusal(covered) if refused else None,
             warnings=cautions.warnings(books, league_id, covered, views[0].nowcast),
         )

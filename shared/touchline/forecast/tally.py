@@ -47,7 +47,7 @@ class Entry(NamedTuple):
     """It is a user's dated transfer."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tally:
     """One league's window. The arrays have a figure for each of `FLOWS`."""
 

@@ -1,11 +1,13 @@
 """Prophet, the slow member: a trend with turning points, of which winter is a fixed share."""
 
 import logging
+from typing import Any
 
 import numpy as np
 
 from touchline.forecast.fits import Fits
 from touchline.forecast.history import FURTHEST, History
+from touchline.forecast.predictors import usual_level
 from touchline.forecast.windows import WINDOWS_A_YEAR
 from touchline.kernels import Floats
 
@@ -14,8 +16,12 @@ TURNING_POINTS = 6
 
 
 def prophet(history: History, fits: Fits) -> Floats:
-    """Fitted once a season, and to lists as imported, so that no live transfer causes a refit."""
+    """One fit a league and season, whose total is split between the flows as is usual there.
+
+    It reads lists as imported, so that no live transfer causes a refit.
+    """
     eur, wanted = history.eur.copy(), history.wanted
+    usual = usual_level(history.eur, history.is_league) + 1
     for league in np.flatnonzero(wanted.any(axis=1)).tolist():
         ahead = np.flatnonzero(wanted[league])
         whole_seasons = ahead[0] - ahead[0] % WINDOWS_A_YEAR
@@ -23,17 +29,24 @@ def prophet(history: History, fits: Fits) -> Floats:
         if len(known) < FEWEST_WINDOWS:
             continue
         start = known[0] - known[0] % WINDOWS_A_YEAR
-        for flow, series in enumerate(history.unamended_eur[league, :, start:whole_seasons]):
-            eur[league, flow, ahead] = fits.of("prophet", _extended, series)[ahead - whole_seasons]
+        series = history.unamended_eur[league, :, start:whole_seasons].sum(axis=0)
+        totals, flows = fits.of("prophet", _extended, series), usual[league][:, ahead]
+        eur[league][:, ahead] = totals[ahead - whole_seasons] * flows / flows.sum(axis=0)
     return eur
+
+
+def quiet_prophet(**settings: object) -> Any:
+    """Importing it takes a second, which a start with every fit already made does not spend."""
+    for chatty in "prophet", "prophet.plot", "cmdstanpy":
+        logging.getLogger(chatty).disabled = True
+    from prophet import Prophet
+
+    return Prophet(uncertainty_samples=0, **settings)
 
 
 def _extended(series: Floats) -> Floats:
     """The windows after a series that starts in a summer."""
-    for chatty in "prophet", "prophet.plot", "cmdstanpy":
-        logging.getLogger(chatty).disabled = True
     import pandas as pd
-    from prophet import Prophet
 
     count = len(series) + FURTHEST + 1
     windows = pd.DataFrame(
@@ -43,12 +56,11 @@ def _extended(series: Floats) -> Floats:
             "winter": np.arange(count) % WINDOWS_A_YEAR,
         }
     )
-    model = Prophet(
+    model = quiet_prophet(
         n_changepoints=TURNING_POINTS,
         yearly_seasonality=False,
         weekly_seasonality=False,
         daily_seasonality=False,
-        uncertainty_samples=0,
     ).add_regressor("winter", mode="multiplicative", standardize=False)
     # On series this short Prophet would choose Newton's method, which is ten times slower.
     model.fit(windows[: len(series)].assign(y=series), algorithm="LBFGS", seed=0)

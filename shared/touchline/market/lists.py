@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from touchline.events import Deal
-from touchline.forecast.books import shut_lists
+from touchline.forecast.books import lists_of, shut_lists
 from touchline.forecast.tally import NO_CLUB_NAMES
 from touchline.forecast.windows import WINDOWS_A_YEAR, Calendar
 from touchline.ledger.book import Ledger
@@ -54,7 +54,7 @@ def listed_market(deals: Iterable[Deal], as_of: date) -> Market:
 
 
 def _entries(deals: Iterable[Deal], as_of: date) -> pd.DataFrame:
-    lists = shut_lists(deals, Calendar(), as_of)
+    lists = shut_lists(lists_of(deals), Calendar(), as_of)
     entries = [deal for listed in lists.values() for deal in listed]
     windows = np.repeat(np.array(list(lists), np.int64), [len(one) for one in lists.values()])
     return pd.DataFrame(

@@ -1,5 +1,6 @@
 """Everything that market analysis reads, as known on one day."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
@@ -67,12 +68,14 @@ class Market:
         made = tables.moves(*inputs), tables.values(*inputs), tables.squads(*inputs)
         return cls(as_of, *made, _lineups(ledger, as_of), _countries(ledger, as_of))
 
-    def amended(self, owners: list[str], changed: Ledger) -> Self:
+    def amended(self, owners: Sequence[str], changed: Ledger) -> Self:
         """With these players, and the fixtures if `WORLD` is among them, as ``changed`` says."""
         inputs = changed.careers, changed.ids, self.as_of
 
         def swapped(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
-            return pd.concat([old[~old["player_id"].isin(owners)], new], ignore_index=True)
+            # Unlike a mask, `take` leaves each text column in one piece, however often it is done.
+            kept = old.take(np.flatnonzero(~old["player_id"].isin(owners)))
+            return pd.concat([kept, new], ignore_index=True)
 
         market = replace(
             self,

@@ -19,7 +19,6 @@ from touchline.ledger.facts import Rows, key_of
 
 _WINDOWS = range(window_of(EARLIEST.year - 1, "summer"), window_of(LATEST.year + 2, "summer"))
 _STATES = [key_of(state) for state in CLUB_STATES]
-_PLAYERS_AT_ONCE = 4_000
 _UNKNOWN, _PERMANENT, _FREE, _LOAN, _RETURN = map(
     facts.TRANSFER_KINDS.index, ("unknown", "permanent", "free", "loan", "loan_return")
 )
@@ -96,10 +95,8 @@ def values(careers: Careers, ids: Mapping[int, str], as_of: date) -> pd.DataFram
     who = players.repeat(counts)
     windows = np.arange(len(who)) + (first - (counts.cumsum() - counts)).repeat(counts)
     days = census_days(windows, as_of)
-    eur, clubs = np.zeros((2, len(who)), np.int64)
-    for part in np.array_split(np.arange(len(who)), len(players) // _PLAYERS_AT_ONCE + 1):
-        found = situations(careers, who[part], days[part])
-        eur[part], clubs[part] = fresh_value(found, days[part]) * ~found["retired"], found["club"]
+    found = situations(careers, who, days)
+    eur, clubs = fresh_value(found, days) * ~found["retired"], found["club"]
     kept = eur > 0
     return pd.DataFrame(
         {

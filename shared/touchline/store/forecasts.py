@@ -6,7 +6,8 @@ from datetime import date
 import msgspec
 
 from touchline.errors import NotFoundError, UnavailableError
-from touchline.forecast.answers import LeagueForecast, Leagues
+from touchline.forecast.answers import Accuracy, LeagueForecast, Leagues
+from touchline.forecast.regions import UEFA
 from touchline.store.store import Store
 from touchline.store.streams import Update
 
@@ -16,7 +17,9 @@ _SUMMARY = ""
 
 def bodies(forecasts: Mapping[str, LeagueForecast], as_of: date) -> dict[str, bytes]:
     """The JSON of every answer."""
-    summary = Leagues(as_of, [forecast.summary() for forecast in forecasts.values()])
+    judged = [one.accuracy for one in forecasts.values() if one.accuracy and one.league_id != UEFA]
+    items = [forecast.summary() for forecast in forecasts.values()]
+    summary = Leagues(as_of, items, Accuracy.pooled(judged) if judged else None)
     answers = {_SUMMARY: summary, **forecasts}
     return {field: msgspec.json.encode(answer) for field, answer in answers.items()}
 
