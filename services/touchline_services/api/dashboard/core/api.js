@@ -16,19 +16,27 @@ export class ApiError extends Error {
 
 /** A query string, without its empty values. A list repeats its name. */
 export function queryString(query = {}) {
-  const pairs = Object.entries(query).flatMap(([name, value]) => [value].flat().map((one) => [name, one]));
-  const text = new URLSearchParams(pairs.filter(([, value]) => value != null && value !== "")).toString();
+  const pairs = Object.entries(query).flatMap(([name, value]) =>
+    [value].flat().map((one) => [name, one]),
+  );
+  const text = new URLSearchParams(
+    pairs.filter(([, value]) => value != null && value !== ""),
+  ).toString();
   return text && `?${text}`;
 }
 
 /** The address of an answer, relative so that it also works under a proxy's prefix. */
-export const route = (parts, query) => `v1/${[parts].flat().map(encodeURIComponent).join("/")}${queryString(query)}`;
+export const route = (parts, query) =>
+  `v1/${[parts].flat().map(encodeURIComponent).join("/")}${queryString(query)}`;
 
 /** `quiet` is for background work, which must not bring back a dialog that the user has closed. */
 export async function request(address, { quiet, headers, ...options } = {}) {
   const token = localStorage.getItem("token");
   const authorization = token ? { Authorization: `Bearer ${token}` } : {};
-  const response = await fetch(address, { ...options, headers: { ...headers, ...authorization } }).catch(() => {
+  const response = await fetch(address, {
+    ...options,
+    headers: { ...headers, ...authorization },
+  }).catch(() => {
     throw new ApiError(0, "Touchline cannot be reached.");
   });
   if (response.status === 401) {
@@ -43,21 +51,37 @@ export async function request(address, { quiet, headers, ...options } = {}) {
 
 async function reason(response) {
   const { detail } = await response.json().catch(() => ({}));
-  if (Array.isArray(detail)) return detail.map((problem) => `${problem.loc.at(-1)}: ${problem.msg}`).join(". ");
+  if (Array.isArray(detail))
+    return detail.map((problem) => `${problem.loc.at(-1)}: ${problem.msg}`).join(". ");
   return detail ?? `The server answered ${response.status}.`;
 }
 
 let asking = null;
 
 function askForToken(refused) {
-  const input = h("input", { type: "password", name: "token", required: true, pattern: "[ -~]+", autocomplete: "off" });
+  const input = h("input", {
+    type: "password",
+    name: "token",
+    required: true,
+    pattern: "[ -~]+",
+    autocomplete: "off",
+  });
   const content = [
     refused && h("p.problem", "That token was not accepted."),
-    h("p.quiet", "It is in the file ", h("code", "token"), " in the system's home folder, unless the operator has set ", h("code", "TOUCHLINE_TOKEN"), ". This browser will remember it."),
+    h(
+      "p.quiet",
+      "It is in the file ",
+      h("code", "token"),
+      " in the system's home folder, unless the operator has set ",
+      h("code", "TOUCHLINE_TOKEN"),
+      ". This browser will remember it.",
+    ),
     h("label.field", "Token", input),
   ];
   const keep = (form) => localStorage.setItem("token", form.get("token").trim());
-  asking ??= ask("Enter the system's token", "Continue", content, keep).finally(() => (asking = null));
+  asking ??= ask("Enter the system's token", "Continue", content, keep).finally(
+    () => (asking = null),
+  );
   return asking;
 }
 
@@ -66,7 +90,10 @@ const sharing = new Map();
 /** Panels that ask for the same answer at the same moment share one request. */
 export function get(address, options) {
   if (!sharing.has(address)) {
-    sharing.set(address, request(address, options).then((response) => response.json()));
+    sharing.set(
+      address,
+      request(address, options).then((response) => response.json()),
+    );
     queueMicrotask(() => sharing.delete(address));
   }
   return sharing.get(address);
@@ -80,7 +107,9 @@ export async function send(method, address, body) {
 
 /** Saves one list of an answer as CSV. A plain link could not carry the token. */
 export async function download(address, table, name) {
-  const response = await request(`${address}${address.includes("?") ? "&" : "?"}format=csv&table=${table}`);
+  const response = await request(
+    `${address}${address.includes("?") ? "&" : "?"}format=csv&table=${table}`,
+  );
   const href = URL.createObjectURL(await response.blob());
   h("a", { href, download: `${name}.csv` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

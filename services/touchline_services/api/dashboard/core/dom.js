@@ -27,15 +27,26 @@ const identity = (one) => one.dataset.key ?? one.getAttribute("href") ?? one.tex
 /** Like `fill`, but a live update takes neither the focus nor a table's scrolling from the user. */
 export function refill(element, ...content) {
   const focused = element.contains(document.activeElement) && identity(document.activeElement);
-  const scrolled = [...element.querySelectorAll(".scroll")].map((one) => [one.scrollLeft, one.scrollTop]);
+  const scrolled = [...element.querySelectorAll(".scroll")].map((one) => [
+    one.scrollLeft,
+    one.scrollTop,
+  ]);
   fill(element, content);
-  element.querySelectorAll(".scroll").forEach((one, at) => scrolled[at] && one.scrollTo(...scrolled[at]));
+  element
+    .querySelectorAll(".scroll")
+    .forEach((one, at) => scrolled[at] && one.scrollTo(...scrolled[at]));
   if (focused === false) return;
-  [...element.querySelectorAll(CONTROLS)].find((one) => identity(one) === focused)?.focus({ preventScroll: true });
+  [...element.querySelectorAll(CONTROLS)]
+    .find((one) => identity(one) === focused)
+    ?.focus({ preventScroll: true });
 }
 
 export function toast(...content) {
-  const note = h(".toast", h("div", content), h("button", { "aria-label": "Dismiss", onclick: () => note.remove() }, "×"));
+  const note = h(
+    ".toast",
+    h("div", content),
+    h("button", { "aria-label": "Dismiss", onclick: () => note.remove() }, "×"),
+  );
   document.getElementById("toasts").append(note);
   setTimeout(() => note.remove(), 10_000);
 }
@@ -61,7 +72,14 @@ export function ask(title, action, content, submit) {
       resolve(false);
     }
     const cancel = h("button.button", { type: "button", onclick: () => dialog.close() }, "Cancel");
-    const form = h("form", { onsubmit }, h("h2", title), content, problem, h(".actions", cancel, confirm));
+    const form = h(
+      "form",
+      { onsubmit },
+      h("h2", title),
+      content,
+      problem,
+      h(".actions", cancel, confirm),
+    );
     const dialog = h("dialog", { "aria-label": title, onclose }, form);
     document.body.append(dialog);
     dialog.showModal();

@@ -1,23 +1,42 @@
 // Figures and dates as people say them. Whatever is unknown is a dash.
 
 export const UNKNOWN = "–";
-const orDash = (write) => (value, ...rest) => (value == null ? UNKNOWN : write(value, ...rest));
+const orDash =
+  (write) =>
+  (value, ...rest) =>
+    value == null ? UNKNOWN : write(value, ...rest);
 const minus = (value) => (value < 0 ? "−" : "");
 
 export const euros = orDash((amount) => {
   const size = Math.abs(amount);
-  if (size >= 999.5e6) return `${minus(amount)}€${(size / 1e9).toFixed(2)}bn`;
-  if (size >= 999_500) return `${minus(amount)}€${(size / 1e6).toFixed(size >= 99.95e6 ? 0 : 1)}m`;
+  if (size >= 999.95e6) return `${minus(amount)}€${(size / 1e9).toFixed(2)}bn`;
+  if (size >= 999_500) return `${minus(amount)}€${(size / 1e6).toFixed(1)}m`;
   return `${minus(amount)}€${size >= 1000 ? `${Math.round(size / 1e3)}k` : Math.round(size)}`;
 });
 export const roundEuros = (amount) => euros(amount).replace(/\.0+(?=\D)|(?<=\.\d)0(?=\D)/, "");
 
 export const number = orDash((value, digits = 0) =>
-  value.toLocaleString("en-GB", { minimumFractionDigits: digits, maximumFractionDigits: digits }).replace("-", "−"),
+  value
+    .toLocaleString("en-GB", {
+      minimumFractionDigits: digits,
+      maximumFractionDigits: digits,
+      signDisplay: "negative",
+    })
+    .replace("-", "−"),
 );
 export const percent = orDash((share, digits = 0) => `${number(100 * share, digits)}%`);
-export const signed = orDash((value, write = number) => (value > 0 ? "+" : "") + write(value));
-export const range = (ends, write = euros) => (ends?.low_eur == null ? UNKNOWN : `${write(ends.low_eur)} – ${write(ends.high_eur)}`);
+export const signed = orDash(
+  (value, write = number) => (value > 0 && write(value) !== write(0) ? "+" : "") + write(value),
+);
+/** The end of a range is not known to four figures. */
+export const roughEuros = (amount) =>
+  Math.abs(amount) >= 1e7
+    ? euros(Math.round(amount / 1e6) * 1e6).replace(".0m", "m")
+    : euros(amount);
+export function range(ends) {
+  if (ends?.low_eur == null) return UNKNOWN;
+  return [ends.low_eur, ends.high_eur].map(roughEuros).join(ends.low_eur < 0 ? " to " : " – ");
+}
 export const growth = (from, to) => (from && to != null ? to / from - 1 : null);
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -31,10 +50,12 @@ export const month = calendar({ month: "short", year: "numeric" });
 
 const DAY_MS = 86_400_000;
 export const daysBetween = (from, to) => Math.round((Date.parse(to) - Date.parse(from)) / DAY_MS);
-export const daysAfter = (from, days) => new Date(Date.parse(from) + days * DAY_MS).toISOString().slice(0, 10);
+export const daysAfter = (from, days) =>
+  new Date(Date.parse(from) + days * DAY_MS).toISOString().slice(0, 10);
 
 export const capital = orDash((text) => text.charAt(0).toUpperCase() + text.slice(1));
 export const words = orDash((name) => capital(name.replaceAll("_", " ")));
 export const season = (year) => `${year}/${String(year + 1).slice(2)}`;
-export const windowName = (one) => (one.window === "winter" ? `Winter ${season(one.season)}` : `Summer ${one.season}`);
+export const windowName = (one) =>
+  one.window === "winter" ? `Winter ${season(one.season)}` : `Summer ${one.season}`;
 export const dotted = (...parts) => parts.filter(Boolean).join(" · ");

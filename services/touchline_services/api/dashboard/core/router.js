@@ -3,7 +3,8 @@
 import { queryString } from "./api.js";
 import { fill, h } from "./dom.js";
 
-export const link = (parts, query) => `#/${[parts].flat().map(encodeURIComponent).join("/")}${queryString(query)}`;
+export const link = (parts, query) =>
+  `#/${[parts].flat().map(encodeURIComponent).join("/")}${queryString(query)}`;
 
 function parse(hash) {
   const [path, search] = hash.replace(/^#\/?/, "").split(/\?(.*)/s);

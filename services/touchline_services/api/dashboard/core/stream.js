@@ -40,7 +40,9 @@ export async function follow() {
   for (let isLate = false; ; isLate = true) {
     if (document.hidden) {
       isLate = true;
-      await new Promise((shown) => document.addEventListener("visibilitychange", shown, { once: true }));
+      await new Promise((shown) =>
+        document.addEventListener("visibilitychange", shown, { once: true }),
+      );
     }
     const connection = new AbortController();
     const hangUp = () => connection.abort();
@@ -55,11 +57,15 @@ export async function follow() {
 
 async function read(connection, isLate) {
   const headers = lastId ? { "Last-Event-ID": lastId } : {};
-  const response = await request(route("stream"), { headers, signal: connection.signal, quiet: true });
+  const response = await request(route("stream"), {
+    headers,
+    signal: connection.signal,
+    quiet: true,
+  });
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   watchers.forEach((watch) => watch(true));
   if (isLate && !lastId) announce("refresh"); // With no place to resume from, anything may have changed.
-  for (let rest = ""; ; ) {
+  for (let rest = ""; ;) {
     const deadline = setTimeout(() => connection.abort(), SILENCE_MS);
     const { value, done } = await reader.read().finally(() => clearTimeout(deadline));
     if (done) return;

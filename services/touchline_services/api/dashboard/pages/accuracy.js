@@ -13,13 +13,35 @@ const TOLERANCE = 0.05;
 export default function accuracy(view) {
   const source = { from: route("accuracy"), live: [] };
   return [
-    heading(view, "Accuracy", "Each model is tested walk-forward: trained on the past, and judged on what came next."),
+    heading(
+      view,
+      "Accuracy",
+      "Each model is tested walk-forward: trained on the past, and judged on what came next.",
+    ),
     grid(
-      panel(view, { ...source, title: "The served models", about: "Shorter bars are better. An honest 80% range holds 80% of outcomes", csv: "items", rows: 8, show: models }),
-      panel(view, { ...source, title: "Fees in detail", about: "Paid moves of players who had a fresh market value", show: fees, empty: "There are too few deals to test a fee model." }),
       panel(view, {
-        ...{ title: "League spend", about: "Forecasts made before each past window. The error is a share of what was spent", csv: "items" },
-        ...{ from: route("leagues"), live: ["forecast"], show: spend, empty: "No league has enough past windows to test." },
+        ...source,
+        title: "The served models",
+        about: "Shorter bars are better. An honest 80% range holds 80% of outcomes",
+        csv: "items",
+        rows: 8,
+        show: models,
+      }),
+      panel(view, {
+        ...source,
+        title: "Fees in detail",
+        about: "Paid moves of players who had a fresh market value",
+        show: fees,
+        empty: "There are too few deals to test a fee model.",
+      }),
+      panel(view, {
+        title: "League spend",
+        about: "Forecasts made before each past window. The error is a share of what was spent",
+        csv: "items",
+        from: route("leagues"),
+        live: ["forecast"],
+        show: spend,
+        empty: "No league has enough past windows to test.",
       }),
     ),
   ];
@@ -27,15 +49,25 @@ export default function accuracy(view) {
 
 function duel(error, baseline, baselineError, write) {
   const most = Math.max(error, baselineError) || 1;
-  const row = (name, value, tone) => h("li", h("span", name), shareBar(value / most, tone), h("span.figure", write(value)));
+  const row = (name, value, tone) =>
+    h("li", h("span", name), shareBar(value / most, tone), h("span.figure", write(value)));
   return h("ul.duel", row("Touchline", error), row(baseline, baselineError, "baseline"));
 }
 
-const gain = (share) => tag(`${percent(Math.abs(share))} ${share >= 0 ? "less" : "more"} error`, share >= 0 ? "good" : "bad");
+const gain = (share) =>
+  tag(
+    `${percent(Math.abs(share))} ${share >= 0 ? "less" : "more"} error`,
+    share >= 0 ? "good" : "bad",
+  );
 
 function held(share) {
   if (share == null) return null;
-  const verdict = share < PROMISED - TOLERANCE ? "too narrow" : share > PROMISED + TOLERANCE ? "wider than needed" : "as promised";
+  const verdict =
+    share < PROMISED - TOLERANCE
+      ? "too narrow"
+      : share > PROMISED + TOLERANCE
+        ? "wider than needed"
+        : "as promised";
   return stacked(h("b", percent(share)), verdict);
 }
 
@@ -46,14 +78,29 @@ function models({ items, model, trained_as_of: trained, warnings }) {
       h("header", h("b", line.subject), gain(line.gain)),
       h("small", line.measure),
       duel(line.error, line.baseline, line.baseline_error, (value) => number(value, 3)),
-      line.coverage != null && h("p", "The 80% range held ", h("b", percent(line.coverage)), " of outcomes."),
-      h("small", dotted(`${number(line.cases)} cases`, `${month(line.first_date)} to ${month(line.last_date)}`)),
+      line.coverage != null &&
+        h("p", "The 80% range held ", h("b", percent(line.coverage)), " of outcomes."),
+      h(
+        "small",
+        dotted(
+          `${number(line.cases)} cases`,
+          `${month(line.first_date)} to ${month(line.last_date)}`,
+        ),
+      ),
     );
-  return [h("ul.cards", items.map(card)), notes(warnings), h("p.aside", `Model ${model}, trained on data to ${day(trained)}.`)];
+  return [
+    h("ul.cards", items.map(card)),
+    notes(warnings),
+    h("p.aside", `Model ${model}, trained on data to ${day(trained)}.`),
+  ];
 }
 
 function fees({ fees: scores }) {
-  const rows = scores && [["Market value", scores.market_value], ["Touchline, open market", scores.open], ["Touchline, buyer known", scores.buyer]];
+  const rows = scores && [
+    ["Market value", scores.market_value],
+    ["Touchline, open market", scores.open],
+    ["Touchline, buyer known", scores.buyer],
+  ];
   const columns = [
     text("Estimate", ([name]) => name),
     figure("Median error", ([, score]) => percent(score.median_error, 1)),
@@ -67,10 +114,27 @@ function fees({ fees: scores }) {
 
 function spend({ items }) {
   const columns = [
-    text("League", (one) => stacked(leagueLink(one.league_id, one.name), dotted(one.country, `${one.accuracy.totals} totals`))),
-    figure("Error", ({ accuracy }) => stacked(h("b", percent(accuracy.error)), `${percent(accuracy.last_year_error)} by last year's`)),
-    figure("Against last year's window", ({ accuracy }) => gain(1 - accuracy.error / accuracy.last_year_error), WIDE),
+    text("League", (one) =>
+      stacked(
+        leagueLink(one.league_id, one.name),
+        dotted(one.country, `${one.accuracy.totals} totals`),
+      ),
+    ),
+    figure("Error", ({ accuracy }) =>
+      stacked(
+        h("b", percent(accuracy.error)),
+        `${percent(accuracy.last_year_error)} by last year's`,
+      ),
+    ),
+    figure(
+      "Against last year's window",
+      ({ accuracy }) => gain(1 - accuracy.error / accuracy.last_year_error),
+      WIDE,
+    ),
     figure("80% range held", ({ accuracy }) => held(accuracy.ranges_held)),
   ];
-  return table(items.filter((one) => one.accuracy), columns);
+  return table(
+    items.filter((one) => one.accuracy),
+    columns,
+  );
 }

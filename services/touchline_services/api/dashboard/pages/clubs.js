@@ -15,8 +15,17 @@ export default function clubs(view) {
       money("Squad value", "squad_value_eur"),
     ]);
   const squads = panel(view, {
-    ...{ title: "Most valuable squads", about: "The market value of the players that each club owns", csv: "items", rows: 14, live: [] },
-    ...{ from: () => route("clubs", { league_id: view.query.league_id, limit: 50 }), show, empty: "No club has any valued players yet." },
+    title: "Most valuable squads",
+    about: "The market value of the players that each club owns",
+    csv: "items",
+    rows: 14,
+    live: [],
+    from: () => route("clubs", { league_id: view.query.league_id, limit: 50 }),
+    show,
+    empty: "No club has any valued players yet.",
   });
-  return [heading(view, "Clubs", "Search finds any other club.", leagueSelect(view, "All leagues")), grid(squads)];
+  return [
+    heading(view, "Clubs", "Search finds any other club.", leagueSelect(view, "All leagues")),
+    grid(squads),
+  ];
 }

@@ -12,7 +12,10 @@ import { change, clubLink, leagueLink, playerLink, stacked, yearAhead } from "..
 const ROWS = [
   ["Market value", (one) => euros(one.market_value_eur)],
   ["Fee v value", (one) => change(growth(one.market_value_eur, one.fee.estimate_eur))],
-  ["Value in a year", ({ development: ahead }) => stacked(euros(ahead?.value_eur), ahead?.value_eur && range(ahead))],
+  [
+    "Value in a year",
+    ({ development: ahead }) => stacked(euros(ahead?.value_eur), ahead?.value_eur && range(ahead)),
+  ],
   ["Forecast growth", (one) => change(yearAhead(one)), yearAhead],
   ...[
     ["Chance of a rise", percent, (one) => one.development?.chance_of_rise],
@@ -30,20 +33,35 @@ const ROWS = [
 
 export default function compare(view) {
   const ids = () => [...new Set(view.all("player"))];
-  const add = picker({ label: "Add a player", find: findPlayers, choose: ({ id }) => view.set({ player: [...ids(), id] }) });
+  const add = picker({
+    label: "Add a player",
+    find: findPlayers,
+    choose: ({ id }) => view.set({ player: [...ids(), id] }),
+  });
   const drop = (id) => view.set({ player: ids().filter((one) => one !== id) });
 
   function show({ items }) {
-    const players = ids().map((id) => items.find((one) => one.player_id === id)).filter(Boolean);
+    const players = ids()
+      .map((id) => items.find((one) => one.player_id === id))
+      .filter(Boolean);
     const isShort = players.length < ids().length;
-    return players.length > 0 && [sideBySide(players, drop), isShort && h("p.aside", "A player with no estimate is left out.")];
+    return (
+      players.length > 0 && [
+        sideBySide(players, drop),
+        isShort && h("p.aside", "A player with no estimate is left out."),
+      ]
+    );
   }
 
   return [
     heading(view, "Compare", "The highest figure in a row is shaded."),
     grid(
       panel(view, {
-        ...{ title: "Side by side", csv: "items", above: h(".filters", add), show, empty: "Add a player who has an estimate, or tick some in the shortlist." },
+        title: "Side by side",
+        csv: "items",
+        above: h(".filters", add),
+        show,
+        empty: "Add a player who has an estimate, or tick some in the shortlist.",
         from: () => route("valuations", ids().length ? { player_id: ids() } : { max_fee_eur: -1 }),
         live: ({ data }) => ids().includes(data.player_id),
       }),
@@ -52,17 +70,49 @@ export default function compare(view) {
 }
 
 function sideBySide(players, drop) {
-  const most = Math.max(...players.flatMap((one) => [one.fee.high_eur, one.market_value_eur ?? 0]), 1);
-  const fee = ({ fee, market_value_eur: value }) => [stacked(h("b.headline.small", euros(fee.estimate_eur)), range(fee)), feeBar(fee, value, (amount) => amount / most)];
+  const most = Math.max(
+    ...players.flatMap((one) => [one.fee.high_eur, one.market_value_eur ?? 0]),
+    1,
+  );
+  const fee = ({ fee, market_value_eur: value }) => [
+    stacked(h("b.headline.small", euros(fee.estimate_eur)), range(fee)),
+    feeBar(fee, value, (amount) => amount / most),
+  ];
   function row([label, cell, measure]) {
     const values = players.map((one) => measure?.(one) ?? -Infinity);
     const isBest = (at) => values[at] === Math.max(...values) && values[at] > Math.min(...values);
-    return h("tr", h("th", { scope: "row" }, label), players.map((one, at) => h(isBest(at) ? "td.best" : "td", cell(one) ?? "–")));
+    return h(
+      "tr",
+      h("th", { scope: "row" }, label),
+      players.map((one, at) => h(isBest(at) ? "td.best" : "td", cell(one) ?? "–")),
+    );
   }
   const name = (one) =>
-    h("th", { scope: "col" }, playerLink(one.player_id, one.name), " ", h("button.button.small", { "aria-label": `Remove ${one.name}`, onclick: () => drop(one.player_id) }, "×"));
+    h(
+      "th",
+      { scope: "col" },
+      playerLink(one.player_id, one.name),
+      " ",
+      h(
+        "button.button.small",
+        { "aria-label": `Remove ${one.name}`, onclick: () => drop(one.player_id) },
+        "×",
+      ),
+    );
   return [
-    h(".scroll", h("table.sides", h("thead", h("tr", h("td"), players.map(name))), h("tbody", [["Fee estimate", fee], ...ROWS].map(row)))),
-    key(["tick", "Estimate"], ["inner", "50% range"], ["outer", "80% range"], ["dot", "Market value"]),
+    h(
+      ".scroll",
+      h(
+        "table.sides",
+        h("thead", h("tr", h("td"), players.map(name))),
+        h("tbody", [["Fee estimate", fee], ...ROWS].map(row)),
+      ),
+    ),
+    key(
+      ["tick", "Estimate"],
+      ["inner", "50% range"],
+      ["outer", "80% range"],
+      ["dot", "Market value"],
+    ),
   ];
 }

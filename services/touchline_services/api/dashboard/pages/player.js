@@ -16,15 +16,24 @@ import { watch } from "../parts/watching.js";
 export default function player(view) {
   const live = ({ kind, data }) => kind === "valuation" && data.player_id === view.id;
   /** A panel for one of this player's answers. */
-  const about = (topic, { query, ...rest }) => panel(view, { from: () => route(["players", view.id, topic], query?.()), live, ...rest });
+  const about = (topic, { query, ...rest }) =>
+    panel(view, { from: () => route(["players", view.id, topic], query?.()), live, ...rest });
   const panels = ({ fee, position, as_of: today }) => [
     history(view, about, fee ? 8 : 12),
     fee && [whatIf(view, about), drivers(view, about), movement(view, about, today)],
-    fee && (position === "Goalkeeper" ? [quality(about, 6), selling(view, about, 6)] : [quality(about, 4), scoring(about), selling(view, about, 4)]),
+    fee &&
+      (position === "Goalkeeper"
+        ? [quality(about, 6), selling(view, about, 6)]
+        : [quality(about, 4), scoring(about), selling(view, about, 4)]),
     fee && [comparables(view, about), precedents(about)],
     transfers(about, fee ? 6 : 12),
   ];
-  const source = { from: route(["players", view.id, "valuation"]), live, enrich: withNames, show: (one) => summary(view, one) };
+  const source = {
+    from: route(["players", view.id, "valuation"]),
+    live,
+    enrich: withNames,
+    show: (one) => summary(view, one),
+  };
   return subject(view, source, panels);
 }
 
@@ -38,18 +47,38 @@ function summary(view, one) {
   const facts = [
     one.position,
     one.born && `${one.age}, born ${day(one.born)}`,
-    one.foot && (one.foot === "both" ? "Two-footed" : `${one.foot === "left" ? "Left" : "Right"}-footed`),
+    one.foot &&
+      (one.foot === "both" ? "Two-footed" : `${one.foot === "left" ? "Left" : "Right"}-footed`),
     clubLink(one.club_id, one.club),
     leagueLink(one.league_id, one.league),
-    one.owner_club_id && one.owner_club_id !== one.club_id && ["On loan from ", clubLink(one.owner_club_id, one.owner_club)],
+    one.owner_club_id &&
+      one.owner_club_id !== one.club_id && [
+        "On loan from ",
+        clubLink(one.owner_club_id, one.owner_club),
+      ],
+    one.data_through && `Latest record ${day(one.data_through)}`,
   ];
   const actions = [
-    h("a.button", { href: link("compare", { player: one.player_id }) }, "Compare"),
+    one.fee && h("a.button", { href: link("compare", { player: one.player_id }) }, "Compare"),
     h("button.button.primary", { onclick: () => watch([one.player_id], name) }, "Watch"),
   ];
   return [
-    heading(view, name, h("ul.facts", facts.filter(Boolean).map((fact) => h("li", fact))), actions),
-    h("section.panel.hero", { "aria-label": "Valuation" }, fee(one), figures(one), notes(one.warnings)),
+    heading(
+      view,
+      name,
+      h(
+        "ul.facts",
+        facts.filter(Boolean).map((fact) => h("li", fact)),
+      ),
+      actions,
+    ),
+    h(
+      "section.panel.hero",
+      { "aria-label": "Valuation" },
+      fee(one),
+      figures(one),
+      notes(one.warnings),
+    ),
   ];
 }
 
@@ -58,19 +87,33 @@ function fee({ fee, market_value_eur: value }) {
   return h(
     ".lead",
     h("h2", "Fee estimate"),
-    h("p", h("b.headline", fee ? euros(fee.estimate_eur) : "No estimate"), premium != null && h("span.quiet", change(premium), " on market value")),
+    h(
+      "p",
+      h("b.headline", fee ? euros(fee.estimate_eur) : "No estimate"),
+      premium != null && h("span.quiet", change(premium), " on market value"),
+    ),
     fee?.estimate_eur > 0 && feeScale(fee, value, "Market value"),
   );
 }
 
 function figures(one) {
   const ahead = one.development ?? {};
+  if (!one.fee && !one.development)
+    return stats(stat("Last market value", euros(one.market_value_eur)));
   return stats(
-    stat("Market value", euros(one.market_value_eur), one.data_through && `His data runs to ${day(one.data_through)}`),
-    stat("Value in a year", [euros(ahead.value_eur), " ", ahead.value_eur && change(yearAhead(one))], ahead.value_eur && range(ahead)),
+    stat("Market value", euros(one.market_value_eur)),
+    stat(
+      "Value in a year",
+      [euros(ahead.value_eur), " ", ahead.value_eur && change(yearAhead(one))],
+      ahead.value_eur && range(ahead),
+    ),
     stat("Chance that it rises", percent(ahead.chance_of_rise)),
     stat("Contract ends", one.contract_until ? month(one.contract_until) : "Unknown"),
-    stat("Quality", number(ahead.quality), ahead.quality_next_year != null && `${number(ahead.quality_next_year)} in a year`),
+    stat(
+      "Quality",
+      number(ahead.quality),
+      ahead.quality_next_year != null && `${number(ahead.quality_next_year)} in a year`,
+    ),
     stat("Minutes", number(one.minutes_last_year), "In the last year"),
   );
 }

@@ -4,37 +4,67 @@ import { route } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { counted, number } from "../core/format.js";
 import { link } from "../core/router.js";
-import { dateInput, leagueSelect, numberInput, only, POSITIONS, select } from "../parts/controls.js";
+import {
+  dateInput,
+  leagueSelect,
+  numberInput,
+  only,
+  POSITIONS,
+  select,
+} from "../parts/controls.js";
 import { grid, heading, panel } from "../parts/panel.js";
 import { table, text, VALUATION } from "../parts/table.js";
 import { watch } from "../parts/watching.js";
 
 const PAGE_ROWS = 50;
-const BRIEF = "position foot league_id club_id min_age max_age min_fee_eur max_fee_eur contract_ends_by min_minutes min_growth sort order offset".split(" ");
+const BRIEF =
+  "position foot league_id club_id min_age max_age min_fee_eur max_fee_eur contract_ends_by min_minutes min_growth sort order offset".split(
+    " ",
+  );
 const LOWEST_FIRST = new Set(["age", "contract"]);
 
 export default function shortlist(view) {
   const reset = h("a.button", { href: link(view.section) }, "Clear filters");
   const results = panel(view, {
-    ...{ title: "Players", about: "The CSV holds every match, not just this page", csv: "items", rows: 14, live: ["valuation"] },
+    title: "Players",
+    about: "The CSV holds every match, not just this page",
+    csv: "items",
+    rows: 14,
+    live: ["valuation"],
     from: () => route("valuations", { ...only(view.query, BRIEF), limit: PAGE_ROWS }),
     show: (page) => page.items.length > 0 && [players(view, page.items), pager(view, page)],
     empty: "Nobody fits this brief. Loosen a filter.",
   });
-  return [heading(view, "Shortlist", "Find the players who fit a brief. Tick some to compare or watch them.", reset), grid(filters(view), results), tray(view)];
+  return [
+    heading(
+      view,
+      "Shortlist",
+      "Find the players who fit a brief. Tick some to compare or watch them.",
+      reset,
+    ),
+    grid(filters(view), results),
+    tray(view),
+  ];
 }
 
 function filters(view) {
-  const orders = VALUATION.filter((column) => column.sort && column.sort !== "fee").map((column) => [column.sort, column.label]);
+  const orders = VALUATION.filter((column) => column.sort && column.sort !== "fee").map(
+    (column) => [column.sort, column.label],
+  );
   return h(
     "section.panel.filters",
     { "aria-label": "Filters" },
     select(view, "Position", "position", POSITIONS),
-    select(view, "Foot", "foot", [["left", "Left"], ["right", "Right"], ["both", "Both"]]),
+    select(view, "Foot", "foot", [
+      ["left", "Left"],
+      ["right", "Right"],
+      ["both", "Both"],
+    ]),
     leagueSelect(view),
+    dateInput(view, "Contract ends by", "contract_ends_by"),
     numberInput(view, "Age from", "min_age"),
     numberInput(view, "Age to", "max_age"),
-    dateInput(view, "Contract ends by", "contract_ends_by"),
+
     numberInput(view, "Fee from, €m", "min_fee_eur", { unit: 1e6 }),
     numberInput(view, "Fee to, €m", "max_fee_eur", { unit: 1e6 }),
     numberInput(view, "Minutes from", "min_minutes"),
@@ -52,8 +82,15 @@ function players(view, items) {
   }
   function tick({ player_id: id, name }) {
     const others = () => view.all("player").filter((one) => one !== id);
-    const onchange = ({ target }) => view.set({ player: target.checked ? [...others(), id] : others() });
-    return h("input", { type: "checkbox", "aria-label": `Select ${name}`, "data-key": id, checked: view.all("player").includes(id), onchange });
+    const onchange = ({ target }) =>
+      view.set({ player: target.checked ? [...others(), id] : others() });
+    return h("input", {
+      type: "checkbox",
+      "aria-label": `Select ${name}`,
+      "data-key": id,
+      checked: view.all("player").includes(id),
+      onchange,
+    });
   }
   return table(items, [text("", tick), ...VALUATION], { sorting: { by, order, choose } });
 }
@@ -68,7 +105,12 @@ function pager(view, { total, items }) {
     return h("button.button.small", { disabled: to <= -PAGE_ROWS || to >= total, onclick }, label);
   }
   const place = `${number(offset + 1)}–${number(offset + items.length)} of ${counted(total, "player")}`;
-  return h(".pager", h("span", { role: "status" }, place), turn("Previous", offset - PAGE_ROWS), turn("Next", offset + PAGE_ROWS));
+  return h(
+    ".pager",
+    h("span", { role: "status" }, place),
+    turn("Previous", offset - PAGE_ROWS),
+    turn("Next", offset + PAGE_ROWS),
+  );
 }
 
 function tray(view) {
@@ -77,7 +119,9 @@ function tray(view) {
     const ids = view.all("player");
     const who = counted(ids.length, "player");
     bar.hidden = !ids.length;
-    document.querySelectorAll("td input[data-key]").forEach((box) => (box.checked = ids.includes(box.dataset.key)));
+    document
+      .querySelectorAll("td input[data-key]")
+      .forEach((box) => (box.checked = ids.includes(box.dataset.key)));
     fill(
       bar,
       h("b", who),

@@ -6,11 +6,14 @@ import { link } from "../core/router.js";
 import { listen } from "../core/stream.js";
 
 const MOST_TOASTS = 3;
-let [badge, known] = [null, null];
+let [badge, known, latest] = [null, null, []];
 
 export function startAlerts(element) {
   badge = element;
-  listen((events) => events.some(({ kind }) => ["alert", "watchlist", "refresh"].includes(kind)) && read());
+  listen(
+    (events) =>
+      events.some(({ kind }) => ["alert", "watchlist", "refresh"].includes(kind)) && read(),
+  );
   read();
 }
 
@@ -19,16 +22,30 @@ async function read() {
   if (!answer) return;
   const fresh = answer.items.filter((alert) => known && !known.has(alert.alert_id));
   known = new Set([...(known ?? []), ...answer.items.map((alert) => alert.alert_id)]);
-  if (fresh.length > MOST_TOASTS) toast(h("a", { href: link("watchlists") }, `${fresh.length} new alerts`));
-  else for (const alert of fresh) toast(h("small", alert.watchlist), h("a", { href: link(["players", alert.player_id]) }, alert.message));
-  const unread = answer.items.filter(isUnread).length;
+  if (fresh.length > MOST_TOASTS)
+    toast(h("a", { href: link("watchlists") }, `${fresh.length} new alerts`));
+  else
+    for (const alert of fresh)
+      toast(
+        h("small", alert.watchlist),
+        h("a", { href: link(["players", alert.player_id]) }, alert.message),
+      );
+  latest = answer.items;
+  count();
+}
+
+const readUpTo = (alert) => `alerts-read/${alert.watchlist_id}`;
+const isUnread = (alert) =>
+  Date.parse(alert.raised_at) > Number(localStorage.getItem(readUpTo(alert)));
+
+function count() {
+  const unread = latest.filter(isUnread).length;
   fill(badge, unread).hidden = !unread;
 }
 
-const isUnread = (alert) => Date.parse(alert.raised_at) > Number(localStorage.getItem("alerts-read"));
-
-/** Call with the alerts on show, newest first. */
-export function markRead([newest]) {
-  if (newest && isUnread(newest)) localStorage.setItem("alerts-read", Date.parse(newest.raised_at));
-  badge.hidden = true;
+/** Call with the alerts on show. */
+export function markRead(alerts) {
+  for (const alert of alerts)
+    if (isUnread(alert)) localStorage.setItem(readUpTo(alert), Date.parse(alert.raised_at));
+  count();
 }

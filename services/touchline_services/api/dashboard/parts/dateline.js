@@ -15,7 +15,8 @@ export function startDateline(strip) {
   let [isConnected, isReachable, timesBehind] = [null, true, 0];
 
   function pulse() {
-    if (!isReachable || isConnected === false) return h("span.pulse.lost", "Reconnecting: figures may be old");
+    if (!isReachable || isConnected === false)
+      return h("span.pulse.lost", "Reconnecting: figures may be old");
     if (system.rebuilding) return h("span.pulse.behind", "Rebuilding from the event log");
     if (timesBehind > 1 && system.lag_records) return h("span.pulse.behind", "Catching up");
     return isConnected ? h("span.pulse", "Live") : h("span.pulse.behind", "Connecting");
@@ -24,8 +25,17 @@ export function startDateline(strip) {
   function draw() {
     fill(
       strip,
-      system.fictional && h("span.fictional", h("b", "Fictional data"), h("span.wide", ": every player, club and deal is simulated")),
-      system.as_of && [h("span", "As of ", h("b", day(system.as_of))), freshness(), h("span.wide", counted(system.players, "player"))],
+      system.fictional &&
+        h(
+          "span.fictional",
+          h("b", "Fictional data"),
+          h("span.wide", ": every player, club and deal is simulated"),
+        ),
+      system.as_of && [
+        h("span", "As of ", h("b", day(system.as_of))),
+        freshness(),
+        h("span.wide", counted(system.players, "player")),
+      ],
       pulse(),
       system.warnings?.map((warning) => h("p.warning", warning)),
     );
@@ -55,5 +65,10 @@ function freshness() {
   if (!system.data_through) return h("span", "No data yet");
   const days = daysBetween(system.data_through, system.as_of);
   const age = days ? `${counted(days, "day")} old` : "up to date";
-  return h(days > FRESH_DAYS ? "span.stale" : "span", "Data to ", h("b", day(system.data_through)), `, ${age}`);
+  return h(
+    days > FRESH_DAYS ? "span.stale" : "span",
+    "Data to ",
+    h("b", day(system.data_through)),
+    `, ${age}`,
+  );
 }

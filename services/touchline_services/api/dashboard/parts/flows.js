@@ -11,28 +11,64 @@ const REST = { id: null, name: "All others" };
 export function flowsMatrix({ items, warnings }) {
   const leagues = [...busiest(items), REST];
   const place = (id) => (leagues.some((one) => one.id === id) ? id : null);
-  const between = (buyer, seller) => items.filter((one) => place(one.buyer_league_id) === buyer.id && place(one.seller_league_id) === seller.id);
+  const between = (buyer, seller) =>
+    items.filter(
+      (one) => place(one.buyer_league_id) === buyer.id && place(one.seller_league_id) === seller.id,
+    );
   const total = (flows, field) => flows.reduce((sum, one) => sum + one[field], 0);
-  const most = Math.max(...leagues.flatMap((buyer) => leagues.map((seller) => total(between(buyer, seller), "fee_eur"))));
+  const most = Math.max(
+    0,
+    ...leagues
+      .slice(0, -1)
+      .flatMap((buyer) => leagues.map((seller) => total(between(buyer, seller), "fee_eur"))),
+  );
 
   function cell(buyer, seller) {
     const flows = between(buyer, seller);
     const fees = total(flows, "fee_eur");
     const title = `${buyer.name} bought from ${seller.name}: ${counted(total(flows, "paid_deals"), "paid deal")}`;
-    return h("td", { title, "--heat": Math.sqrt(fees / most) }, fees ? euros(fees) : "–");
+    return h(
+      "td",
+      { title, "--heat": Math.min(1, Math.sqrt(fees / (most || 1))) },
+      fees ? euros(fees) : "–",
+    );
   }
 
-  const name = (league, scope) => h("th", { scope }, leagueLink(league.id, league.name) ?? league.name);
-  const head = h("tr", h("td.quiet", "Buyer ↓  Seller →"), leagues.map((one) => name(one, "col")));
-  const rows = leagues.map((buyer) => h("tr", name(buyer, "row"), leagues.map((seller) => cell(buyer, seller))));
-  return most > 0 && [h(".scroll", h("table.matrix", h("thead", head), h("tbody", rows))), notes(warnings)];
+  const name = (league, scope) =>
+    h("th", { scope }, leagueLink(league.id, league.name) ?? league.name);
+  const head = h(
+    "tr",
+    h("td.quiet", "Buyer ↓  Seller →"),
+    leagues.map((one) => name(one, "col")),
+  );
+  const rows = leagues.map((buyer) =>
+    h(
+      "tr",
+      name(buyer, "row"),
+      leagues.map((seller) => cell(buyer, seller)),
+    ),
+  );
+  return (
+    items.length > 0 && [
+      h(".scroll", h("table.matrix", h("thead", head), h("tbody", rows))),
+      notes(warnings),
+    ]
+  );
 }
 
 function busiest(flows) {
   const leagues = new Map();
   for (const flow of flows) {
-    for (const [id, name] of [[flow.buyer_league_id, flow.buyer_league], [flow.seller_league_id, flow.seller_league]]) {
-      if (id) leagues.set(id, { id, name: name ?? id, fees: (leagues.get(id)?.fees ?? 0) + flow.fee_eur });
+    for (const [id, name] of [
+      [flow.buyer_league_id, flow.buyer_league],
+      [flow.seller_league_id, flow.seller_league],
+    ]) {
+      if (id)
+        leagues.set(id, {
+          id,
+          name: name ?? id,
+          fees: (leagues.get(id)?.fees ?? 0) + flow.fee_eur,
+        });
     }
   }
   return [...leagues.values()].sort((a, b) => b.fees - a.fees).slice(0, MOST_LEAGUES);

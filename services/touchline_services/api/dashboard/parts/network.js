@@ -12,26 +12,47 @@ export function network({ items: clubs, links, source }) {
   const communities = [...new Set(clubs.map((club) => club.community))];
   const shade = (club) => hue(communities.indexOf(club.community));
   const top = Math.max(...clubs.map((club) => club.pagerank));
-  const data = clubs.map((club) => ({ x: club.x, y: club.y, r: 3 + 9 * (club.pagerank / top) ** 2 }));
+  const data = clubs.map((club) => ({
+    x: club.x,
+    y: club.y,
+    r: 3 + 9 * (club.pagerank / top) ** 2,
+  }));
   const describe = ({ dataIndex }) => {
     const club = clubs[dataIndex];
-    return [`${counted(club.partners, "partner")}`, `${euros(club.spent_eur)} spent, ${euros(club.received_eur)} received`];
+    return [
+      `${counted(club.partners, "partner")}`,
+      `${euros(club.spent_eur)} spent, ${euros(club.received_eur)} received`,
+    ];
   };
   const axis = { display: false, min: -0.06, max: 1.06 };
   const drawing = chart("The transfer network. The table beside it lists the same clubs.", {
-    ...{ type: "bubble", x: axis, y: axis, size: "huge", plugins: [painter(clubs, links)] },
-    datasets: [{ data, backgroundColor: clubs.map(shade), borderColor: colour("card"), borderWidth: 1.5 }],
-    tooltip: { filter: () => true, displayColors: false, callbacks: { title: ([item]) => item && nameOf(clubs[item.dataIndex]), label: describe } },
+    type: "bubble",
+    x: axis,
+    y: axis,
+    size: "huge",
+    plugins: [painter(clubs, links)],
+    datasets: [
+      { data, backgroundColor: clubs.map(shade), borderColor: colour("card"), borderWidth: 1.5 },
+    ],
+    tooltip: {
+      filter: () => true,
+      displayColors: false,
+      callbacks: { title: ([item]) => item && nameOf(clubs[item.dataIndex]), label: describe },
+    },
     options: {
       interaction: { mode: "nearest", intersect: true },
-      onClick: (_, [hit]) => hit && hasPages && (location.hash = link(["clubs", clubs[hit.index].club_id])),
+      onClick: (_, [hit]) =>
+        hit && hasPages && (location.hash = link(["clubs", clubs[hit.index].club_id])),
     },
   });
   const columns = [
-    text("Club", (club) => [h("i.swatch", { "--shade": shade(club) }), hasPages ? clubLink(club.club_id, club.club) : nameOf(club)]),
+    text("Club", (club) => [
+      h("i.swatch", { "--shade": shade(club) }),
+      hasPages ? clubLink(club.club_id, club.club) : nameOf(club),
+    ]),
     figure("Partners", (club) => number(club.partners)),
   ];
-  return h(".split", drawing, table(clubs, columns, { tall: true }));
+  return h(".split", drawing, table(clubs, columns));
 }
 
 const nameOf = (club) => club.club ?? club.club_id;
@@ -42,13 +63,21 @@ function painter(clubs, links) {
   const most = Math.max(...links.map((one) => one.deals));
   return {
     beforeDatasetsDraw(drawing) {
-      const [{ ctx }, dots, [active]] = [drawing, drawing.getDatasetMeta(0).data, drawing.getActiveElements()];
+      const [{ ctx }, dots, [active]] = [
+        drawing,
+        drawing.getDatasetMeta(0).data,
+        drawing.getActiveElements(),
+      ];
       const [plain, lit] = [colour("quiet"), colour("accent")];
       ctx.save();
       for (const { seller_id: seller, buyer_id: buyer, deals } of links) {
         const ends = [places.get(seller), places.get(buyer)];
         const isLit = ends.includes(active?.index);
-        Object.assign(ctx, { strokeStyle: isLit ? lit : plain, globalAlpha: isLit ? 0.8 : 0.04 + (0.5 * deals) / most, lineWidth: 0.5 + (2 * deals) / most });
+        Object.assign(ctx, {
+          strokeStyle: isLit ? lit : plain,
+          globalAlpha: isLit ? 0.8 : 0.04 + (0.5 * deals) / most,
+          lineWidth: 0.5 + (2 * deals) / most,
+        });
         ctx.beginPath();
         ends.forEach((at) => ctx.lineTo(dots[at].x, dots[at].y));
         ctx.stroke();
@@ -58,12 +87,23 @@ function painter(clubs, links) {
     afterDatasetsDraw(drawing) {
       const [{ ctx }, taken] = [drawing, []];
       ctx.save();
-      Object.assign(ctx, { font: `500 11px ${Chart.defaults.font.family}`, fillStyle: colour("ink"), strokeStyle: colour("card"), lineWidth: 3, lineJoin: "round" });
+      Object.assign(ctx, {
+        font: `500 11px ${getComputedStyle(drawing.canvas).fontFamily}`,
+        fillStyle: colour("ink"),
+        strokeStyle: colour("card"),
+        lineWidth: 3,
+        lineJoin: "round",
+      });
       drawing.getDatasetMeta(0).data.forEach((dot, at) => {
         const [name, y] = [nameOf(clubs[at]), dot.y - dot.options.radius - 4];
         const { width } = ctx.measureText(name);
         const x = Math.max(0, Math.min(dot.x - width / 2, drawing.width - width));
-        if (taken.some((box) => Math.abs(box.y - y) < 13 && x < box.x + box.width + 4 && box.x < x + width + 4)) return;
+        if (
+          taken.some(
+            (box) => Math.abs(box.y - y) < 13 && x < box.x + box.width + 4 && box.x < x + width + 4,
+          )
+        )
+          return;
         taken.push({ x, y, width });
         ctx.strokeText(name, x, y);
         ctx.fillText(name, x, y);

@@ -19,13 +19,25 @@ const RETRY_MS = 2000;
  * - `failed(error)`: content in place of the usual message.
  */
 export function answer(view, { from, reads = [], enrich, show, empty, live, failed, rows = 4 }) {
-  const body = h(".answer", { "aria-busy": "true" }, h(".skeleton", Array.from({ length: rows }, () => h("i"))));
+  const body = h(
+    ".answer",
+    { "aria-busy": "true" },
+    h(
+      ".skeleton",
+      Array.from({ length: rows }, () => h("i")),
+    ),
+  );
   let [address, asked, shown, latest, isReading, isStale] = [null, null, null, 0, false, false];
 
   async function read(quiet) {
     const turn = ++latest;
     [isReading, isStale] = [true, false];
-    const outcome = await get(address, { quiet }).then(enrich).then((data) => ({ data }), (error) => ({ error }));
+    const outcome = await get(address, { quiet })
+      .then(enrich)
+      .then(
+        (data) => ({ data }),
+        (error) => ({ error }),
+      );
     if (turn !== latest || view.signal.aborted) return;
     isReading = false;
     if (outcome.error) fail(outcome.error, quiet);
@@ -42,7 +54,8 @@ export function answer(view, { from, reads = [], enrich, show, empty, live, fail
 
   function fail(error, quiet) {
     const turn = latest;
-    if (error.isPassing) setTimeout(() => turn === latest && !view.signal.aborted && read(true), RETRY_MS);
+    if (error.isPassing)
+      setTimeout(() => turn === latest && !view.signal.aborted && read(true), RETRY_MS);
     if (error.isPassing && quiet && shown) return; // The dateline says that figures may be old.
     shown = null;
     refill(body, failed?.(error) || failure(error, () => read(false)));
@@ -65,7 +78,10 @@ export function answer(view, { from, reads = [], enrich, show, empty, live, fail
 
 function failure(error, retry) {
   if (error.status === 409) return h(".state", sentence(error.message)); // Too little data is no fault.
-  const button = error.status !== 404 && error.status !== 422 && h("button.button", { onclick: retry }, "Try again");
+  const button =
+    error.status !== 404 &&
+    error.status !== 422 &&
+    h("button.button", { onclick: retry }, "Try again");
   return h(".state.failed", { role: "alert" }, sentence(error.message), button);
 }
 
@@ -75,20 +91,40 @@ const sentence = (text) => capital(text) + (/[.?]$/.test(text) ? "" : ".");
 export function panel(view, { title, about, tools, above, csv, span = 12, ...source }) {
   const body = answer(view, source);
   const save = () =>
-    download(body.address(), csv, fileName(title)).catch((error) => toast(`No download: ${error.message}`));
-  const button = csv && h("button.button.small", { onclick: save, "aria-label": `Download CSV: ${title}` }, "↓ CSV");
-  const head = h("header", h("div", h("h2", title), about && h("p", about)), h(".tools", tools, button));
+    download(body.address(), csv, fileName(title)).catch((error) =>
+      toast(`No download: ${error.message}`),
+    );
+  const button =
+    csv &&
+    h("button.button.small", { onclick: save, "aria-label": `Download CSV: ${title}` }, "↓ CSV");
+  const head = h(
+    "header",
+    h("div", h("h2", title), about && h("p", about)),
+    h(".tools", tools, button),
+  );
   return h("section.panel", { "--span": span, "aria-label": title }, head, above, body);
 }
 
 function fileName(title) {
-  const parts = [system.fictional && "fictional", document.title.replace(/ · Touchline$/, ""), title, system.as_of];
-  return [...new Set(parts.filter(Boolean))].join(" ").toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
+  const parts = [
+    system.fictional && "fictional",
+    document.title.replace(/ · Touchline$/, ""),
+    title,
+    system.as_of,
+  ];
+  return [...new Set(parts.filter(Boolean))]
+    .join(" ")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "-");
 }
 
 export function heading(view, title, about, ...actions) {
   view.name(title);
-  return h("header.heading", h("div", h("h1", title), about && h(".about", about)), h(".tools", actions));
+  return h(
+    "header.heading",
+    h("div", h("h1", title), about && h(".about", about)),
+    h(".tools", actions),
+  );
 }
 
 /** A page about one thing: its panels appear only once the thing is known to exist. */
@@ -101,10 +137,18 @@ export function subject(view, source, panels) {
   function failed(error) {
     if (error.status !== 404) return null;
     fill(rest);
-    return [heading(view, "Not found"), h(".state", error.message, h("a.button", { href: "#/" }, "Back to Live"))];
+    return [
+      heading(view, "Not found"),
+      h(".state", error.message, h("a.button", { href: "#/" }, "Back to Live")),
+    ];
   }
   return [answer(view, { ...source, show, failed }), rest];
 }
 
 export const grid = (...panels) => h(".grid", panels);
-export const notes = (warnings) => warnings?.length > 0 && h("ul.notes", warnings.map((one) => h("li", one)));
+export const notes = (warnings) =>
+  warnings?.length > 0 &&
+  h(
+    "ul.notes",
+    warnings.map((one) => h("li", one)),
+  );

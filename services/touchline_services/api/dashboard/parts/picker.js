@@ -20,17 +20,38 @@ export async function findPlayers(q, limit = 7) {
 
 export async function findClubs(q, limit = 7) {
   const { items } = await get(route("clubs", { q, limit }));
-  return items.map((one) => ({ section: "clubs", id: one.club_id, name: one.name, about: dotted("Club", one.league ?? one.country) }));
+  return items.map((one) => ({
+    section: "clubs",
+    id: one.club_id,
+    name: one.name,
+    about: dotted("Club", one.league ?? one.country),
+  }));
 }
 
 /** `find(text)` gives a promise of options, or several that are listed in order as they arrive. */
 export function picker({ label, find, choose, placeholder = label }) {
   const id = `picker-${++made}`;
-  const list = h("ul.options", { id, role: "listbox", "aria-label": label, hidden: true, onmousedown: (event) => event.preventDefault() });
+  const list = h("ul.options", {
+    id,
+    role: "listbox",
+    "aria-label": label,
+    hidden: true,
+    onmousedown: (event) => event.preventDefault(),
+  });
   const input = h("input", {
-    ...{ type: "search", role: "combobox", placeholder, autocomplete: "off", spellcheck: "false", maxlength: 200 },
-    ...{ "aria-label": label, "aria-controls": id, "aria-expanded": "false", "aria-autocomplete": "list" },
-    ...{ oninput, onkeydown, onblur: close },
+    type: "search",
+    role: "combobox",
+    placeholder,
+    autocomplete: "off",
+    spellcheck: "false",
+    maxlength: 200,
+    "aria-label": label,
+    "aria-controls": id,
+    "aria-expanded": "false",
+    "aria-autocomplete": "list",
+    oninput,
+    onkeydown,
+    onblur: close,
   });
   let [options, active, turn, timer, isCurrent, isEager] = [[], 0, 0, null, false, false];
 
@@ -42,7 +63,9 @@ export function picker({ label, find, choose, placeholder = label }) {
 
   async function suggest() {
     const [mine, found] = [++turn, []];
-    const groups = [find(input.value)].flat().map((group) => Promise.resolve(group).catch((error) => error));
+    const groups = [find(input.value)]
+      .flat()
+      .map((group) => Promise.resolve(group).catch((error) => error));
     active = 0;
     for (const group of groups) {
       const more = await group;
@@ -50,14 +73,20 @@ export function picker({ label, find, choose, placeholder = label }) {
       if (more instanceof Error) return open(found, more.message);
       found.push(...more);
       if (found.length && isEager) return pick(found[0]);
-      if (found.length || group === groups.at(-1)) open(found, `Nothing is called “${input.value}”.`);
+      if (found.length || group === groups.at(-1))
+        open(found, `Nothing is called “${input.value}”.`);
     }
   }
 
   function open(found, otherwise) {
     [options, isCurrent, list.hidden, input.ariaExpanded] = [found, true, false, "true"];
     const rows = found.map((option, at) =>
-      h("li", { id: `${id}-${at}`, role: "option", onclick: () => pick(option) }, h("div", h("b", option.name), h("small", option.about)), h("span", option.figure)),
+      h(
+        "li",
+        { id: `${id}-${at}`, role: "option", onclick: () => pick(option) },
+        h("div", h("b", option.name), h("small", option.about)),
+        h("span", option.figure),
+      ),
     );
     fill(list, rows.length ? rows : h("li.quiet", { role: "status" }, otherwise));
     highlight(0);
@@ -75,7 +104,8 @@ export function picker({ label, find, choose, placeholder = label }) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step && isCurrent) highlight(step);
     else if (event.key === "Enter" && isCurrent) options.length && pick(options[active]);
-    else if (event.key === "Enter") isEager = true; // Pressed before the suggestions came.
+    else if (event.key === "Enter")
+      isEager = true; // Pressed before the suggestions came.
     else if (event.key === "Escape" && !list.hidden) close();
     else return;
     event.preventDefault();

@@ -12,46 +12,95 @@ const between = ({ low, high }, digits) => `${number(low, digits)} – ${number(
 export function quality(about, span) {
   function show({ quality: now, quality_next_year: ahead, quality_drivers: drivers }) {
     if (!now) return null;
-    const steps = leading(drivers.map((one) => [capital(one.name), one.effect_points]), 3);
+    const steps = leading(
+      drivers.map((one) => [capital(one.name), one.effect_points]),
+      3,
+    );
     return [
-      stats(stat("Now", points(now.rating), `${percent(now.certainty)} certain`), ahead && stat("In a year", points(ahead.rating), between(ahead, 0))),
+      stats(
+        stat("Now", points(now.rating), `${percent(now.certainty)} certain`),
+        ahead && stat("In a year", points(ahead.rating), between(ahead, 0)),
+      ),
       steps.length > 0 && [h("h3", "What drives the change"), effects(steps, points)],
     ];
   }
-  return about("development", { title: "Quality", about: "50 is a regular at an average top-flight club", span, show, empty: "A rating needs minutes on the pitch." });
+  return about("development", {
+    title: "Quality",
+    about: "50 is a regular at an average top-flight club",
+    span,
+    show,
+    empty: "A rating needs minutes on the pitch.",
+  });
 }
 
 export function scoring(about) {
   function show({ level_field: level, at_club: club, warnings }) {
     const rate = (label, one) => stat(label, number(one.goals_per_100, 2), between(one, 2));
-    const shooting = level.shots_per_100 != null && [stat("Shots", points(level.shots_per_100), "per 100 minutes"), stat("Conversion", percent(level.conversion), "of shots")];
-    return [stats(rate("On a level field", level), rate("At his club", club), shooting), notes(warnings)];
+    const shooting = level.shots_per_100 != null && [
+      stat("Shots", points(level.shots_per_100), "per 100 minutes"),
+      stat("Conversion", percent(level.conversion), "of shots"),
+    ];
+    return [
+      stats(rate("On a level field", level), rate("At his club", club), shooting),
+      notes(warnings),
+    ];
   }
-  return about("scoring", { title: "Goal scoring", about: "Goals per 100 minutes in the coming year", span: 4, show });
+  return about("scoring", {
+    title: "Goal scoring",
+    about: "Goals per 100 minutes in the coming year",
+    span: 4,
+    show,
+  });
 }
 
 export function selling(view, about, span) {
-  const causes = (sale) => sale.window !== "now" && h("small", "growth ", change(sale.development_eur, euros), ", contract ", change(sale.contract_eur, euros));
+  const causes = (sale) =>
+    sale.window !== "now" &&
+    h(
+      "small",
+      "growth ",
+      change(sale.development_eur, euros),
+      ", contract ",
+      change(sale.contract_eur, euros),
+    );
   const columns = [
-    text("Window", (sale) => h(".stacked", h("span", capital(sale.window), " ", sale.best && tag("Best", "good")), causes(sale))),
+    text("Window", (sale) =>
+      h(
+        ".stacked",
+        h("span", capital(sale.window), " ", sale.best && tag("Best", "good")),
+        causes(sale),
+      ),
+    ),
     figure("Fee", (sale) => stacked(h("b", euros(sale.fee_eur)), range(sale))),
   ];
   return about("selling", {
-    ...{ title: "When to sell", about: "His fee in the next two windows", span, csv: "items" },
+    title: "When to sell",
+    about: "His fee in the next two windows",
+    span,
+    csv: "items",
     query: () => ({ contract_until: view.query.contract_until }),
     show: ({ items, warnings }) => [table(items, columns), notes(warnings)],
   });
 }
 
 export function precedents(about) {
-  const outcome = (one) => (one.value_after_eur == null ? h("span.quiet", "Dropped out") : stacked(euros(one.value_after_eur), change(one.change_percent / 100)));
+  const outcome = (one) =>
+    one.value_after_eur == null
+      ? h("span.quiet", "Dropped out")
+      : stacked(euros(one.value_after_eur), change(one.change_percent / 100));
   const columns = [
-    text("Player", (one) => stacked(playerLink(one.player_id, one.name), dotted(month(one.date), `aged ${one.age}`))),
+    text("Player", (one) =>
+      stacked(playerLink(one.player_id, one.name), dotted(month(one.date), `aged ${one.age}`)),
+    ),
     money("Value then", "market_value_eur"),
     figure("A year later", outcome),
   ];
   return about("development", {
-    ...{ title: "Players who were like him", about: "And what the next year did to their value", span: 6, csv: "items" },
-    ...{ show: ({ items }) => table(items, columns, { tall: true }), empty: "Nobody in the records was like him." },
+    title: "Players who were like him",
+    about: "And what the next year did to their value",
+    span: 6,
+    csv: "items",
+    show: ({ items }) => table(items, columns, { most: 6 }),
+    empty: "Nobody in the records was like him.",
   });
 }

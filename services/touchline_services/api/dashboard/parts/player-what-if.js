@@ -12,19 +12,43 @@ import { change } from "./table.js";
 export const supposed = (view) => only(view.query, ["buyer", "contract_until"]);
 
 export function whatIf(view, about) {
-  const clear = h("button.button.small", { onclick: () => view.set({ buyer: null, contract_until: null, asking_eur: null }) }, "Reset");
+  const clear = h(
+    "button.button.small",
+    { onclick: () => view.set({ buyer: null, contract_until: null, asking_eur: null }) },
+    "Reset",
+  );
   return about("valuation", {
-    ...{ title: "What if", about: "Name a buyer, a contract or a price", span: 4, tools: clear, rows: 3 },
-    above: h(".filters.pairs", buyer(view), dateInput(view, "Contract ends", "contract_until"), numberInput(view, "Asking price, €m", "asking_eur", { unit: 1e6 })),
-    query: () => ({ ...supposed(view), asking_eur: view.query.asking_eur && Math.round(view.query.asking_eur) }),
-    enrich: async (answer) => ({ ...answer, plain: (await get(route(["players", view.id, "valuation"]))).fee }),
+    title: "What if",
+    about: "Name a buyer, a contract or a price",
+    span: 4,
+    tools: clear,
+    rows: 3,
+    above: h(
+      ".filters.pairs",
+      buyer(view),
+      dateInput(view, "Contract ends", "contract_until"),
+      numberInput(view, "Asking price, €m", "asking_eur", { unit: 1e6 }),
+    ),
+    query: () => ({
+      ...supposed(view),
+      asking_eur: view.query.asking_eur && Math.round(view.query.asking_eur),
+    }),
+    enrich: async (answer) => ({
+      ...answer,
+      plain: (await get(route(["players", view.id, "valuation"]))).fee,
+    }),
     show: (answer) => answer.fee && verdict(answer, Object.values(supposed(view)).some(Boolean)),
     empty: "He has no estimate.",
   });
 }
 
 function buyer(view) {
-  const box = picker({ label: "Buyer", placeholder: "Any club", find: findClubs, choose: (club) => view.set({ buyer: club.id }) });
+  const box = picker({
+    label: "Buyer",
+    placeholder: "Any club",
+    find: findClubs,
+    choose: (club) => view.set({ buyer: club.id }),
+  });
   view.track(async () => {
     const id = view.query.buyer;
     const [club] = id ? await findClubs(id, 1).catch(() => []) : [];
@@ -40,8 +64,25 @@ function verdict({ fee, plain, asking }, isSupposed) {
   return h(
     ".lead",
     { "aria-live": "polite" },
-    h("p", h("b.headline.small", euros(fee.estimate_eur)), h("span.quiet", difference == null ? !isSupposed && "on the open market" : [change(difference), " on today's estimate"])),
-    fee.estimate_eur > 0 ? feeScale(fee, asking?.price_eur, "Asking price") : h("p.quiet", "A free agent: no fee is due."),
-    asking && h("p.callout", "About ", h("b", `${number(100 - asking.percentile)} in 100`), ` deals for such a player are done for more than ${euros(asking.price_eur)}.`),
+    h(
+      "p",
+      h("b.headline.small", euros(fee.estimate_eur)),
+      h(
+        "span.quiet",
+        difference == null
+          ? !isSupposed && "on the open market"
+          : [change(difference), " on today's estimate"],
+      ),
+    ),
+    fee.estimate_eur > 0
+      ? feeScale(fee, asking?.price_eur, "Asking price")
+      : h("p.quiet", "A free agent: no fee is due."),
+    asking &&
+      h(
+        "p.callout",
+        "About ",
+        h("b", `${number(100 - asking.percentile)} in 100`),
+        ` deals for such a player are done for more than ${euros(asking.price_eur)}.`,
+      ),
   );
 }

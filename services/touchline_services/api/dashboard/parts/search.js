@@ -15,7 +15,13 @@ export function startSearch(place) {
   });
   place.append(box, h("kbd", { "aria-hidden": "true" }, "/"));
   addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.closest("input, select, dialog")) return;
+    if (
+      event.key !== "/" ||
+      event.ctrlKey ||
+      event.metaKey ||
+      event.target.closest("input, select, dialog")
+    )
+      return;
     event.preventDefault();
     box.querySelector("input").focus();
   });

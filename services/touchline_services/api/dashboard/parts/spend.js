@@ -6,16 +6,24 @@ import { key, SPEND_KEY, spendBar } from "./figures.js";
 import { figure, leagueLink, stacked, table, text, WIDE } from "./table.js";
 
 export const windowState = (one) =>
-  ({ open: `shuts ${shortDay(one.closes)}`, upcoming: `opens ${shortDay(one.opens)}`, shut: "shut" })[one.status];
+  ({
+    open: `shuts ${shortDay(one.closes)}`,
+    upcoming: `opens ${shortDay(one.opens)}`,
+    shut: "shut",
+  })[one.status];
 
-export const forecastCell = (spend) => spend.forecast_eur != null ? stacked(euros(spend.forecast_eur), range(spend)) : null;
-export const reach = (spends) => Math.max(...spends.map((one) => Math.max(one.high_eur ?? 0, one.spent_eur)));
+export const forecastCell = (spend) =>
+  spend.forecast_eur != null ? stacked(euros(spend.forecast_eur), range(spend)) : null;
+export const reach = (spends) =>
+  Math.max(...spends.map((one) => Math.max(one.high_eur ?? 0, one.spent_eur)));
 
 /** The biggest spenders first. UEFA is a sum of the others, so it would flatten their bars. */
 export function leaguesTable(leagues, { isBrief } = {}) {
   const size = ({ gross }) => gross.forecast_eur ?? gross.spent_eur;
   const isRegion = (league) => league.league_id === "UEFA";
-  const rows = leagues.filter((one) => !(isBrief && isRegion(one))).sort((a, b) => size(b) - size(a));
+  const rows = leagues
+    .filter((one) => !(isBrief && isRegion(one)))
+    .sort((a, b) => size(b) - size(a));
   const most = reach(rows.filter((one) => !isRegion(one)).map((one) => one.gross));
   const about = (one) => (isBrief ? dotted(one.country, windowState(one.gross)) : one.country);
   const columns = [
@@ -23,9 +31,18 @@ export function leaguesTable(leagues, { isBrief } = {}) {
     !isBrief && text("Window", ({ gross }) => stacked(windowName(gross), windowState(gross)), WIDE),
     figure("So far", ({ gross }) => h("b", euros(gross.spent_eur))),
     text("", (one) => (isRegion(one) ? "" : spendBar(one.gross, most)), WIDE),
-    figure("Forecast", (one) => forecastCell(one.gross) ?? h("span.quiet", { title: one.refusal }, "Too little data")),
+    figure(
+      "Forecast",
+      (one) =>
+        forecastCell(one.gross) ?? h("span.quiet", { title: one.refusal }, "Too little data"),
+    ),
     !isBrief && figure("Net so far", ({ net }) => euros(net.spent_eur), WIDE),
     !isBrief && figure("Net forecast", ({ net }) => forecastCell(net), WIDE),
   ];
-  return rows.length > 0 && [table(rows, columns.filter(Boolean), { tall: isBrief }), h(".wide", key(...SPEND_KEY))];
+  return (
+    rows.length > 0 && [
+      table(rows, columns.filter(Boolean), { most: isBrief ? 6 : Infinity }),
+      h(".wide", key(...SPEND_KEY)),
+    ]
+  );
 }

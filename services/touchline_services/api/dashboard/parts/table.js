@@ -1,7 +1,18 @@
 // Tables, and the cells that several of them share.
 
 import { h } from "../core/dom.js";
-import { dotted, euros, growth, month, number, percent, range, signed, UNKNOWN, words } from "../core/format.js";
+import {
+  dotted,
+  euros,
+  growth,
+  month,
+  number,
+  percent,
+  range,
+  signed,
+  UNKNOWN,
+  words,
+} from "../core/format.js";
 import { link } from "../core/router.js";
 
 /** Columns. A `wide` one is left out on a phone; `sort` is its name in the API's `sort`. */
@@ -10,52 +21,107 @@ export const figure = (label, cell, more) => ({ label, cell, isFigure: true, ...
 export const money = (label, field, more) => figure(label, (row) => euros(row[field]), more);
 export const WIDE = { wide: true };
 
-/** Nothing, if there are no rows. `tall` scrolls inside the card; `sorting` is `{by, order, choose}`. */
-export function table(rows, columns, { tall, sorting, rowClass } = {}) {
+/** Nothing, if there are no rows. Rows after the first `most` are folded away; `sorting` is `{by, order, choose}`. */
+export function table(rows, columns, { most = Infinity, sorting, rowClass } = {}) {
   if (!rows.length) return null;
-  const kind = (column) => `${column.isFigure ? ".figure" : ""}${column.wide ? ".wide" : ""}`;
+  const isSorted = (column) => sorting && column.sort === sorting.by;
+  const kind = (column) =>
+    `${column.isFigure ? ".figure" : ""}${column.wide && !isSorted(column) ? ".wide" : ""}`;
   const head = columns.map((column) => {
-    const isSorted = sorting && column.sort === sorting.by;
-    const label = sorting && column.sort ? h("button", { onclick: () => sorting.choose(column.sort) }, column.label) : column.label;
-    return h(`th${kind(column)}`, { scope: "col", title: column.hint, "aria-sort": isSorted && `${sorting.order}ending` }, label);
+    const label =
+      sorting && column.sort
+        ? h("button", { onclick: () => sorting.choose(column.sort) }, column.label)
+        : column.label;
+    return h(
+      `th${kind(column)}`,
+      {
+        scope: "col",
+        title: column.hint,
+        "aria-sort": isSorted(column) && `${sorting.order}ending`,
+      },
+      label,
+    );
   });
-  const body = rows.map((row) => h(`tr.${rowClass?.(row) || ""}`, columns.map((column) => h(`td${kind(column)}`, column.cell(row) ?? UNKNOWN))));
-  return h(tall ? ".scroll.tall" : ".scroll", h("table", h("thead", h("tr", head)), h("tbody", body)));
+  const body = rows.map((row, at) =>
+    h(
+      `tr.${at >= most ? "folded" : ""}.${rowClass?.(row) || ""}`,
+      columns.map((column) => h(`td${kind(column)}`, column.cell(row) ?? UNKNOWN)),
+    ),
+  );
+  const whole = h(".scroll", h("table", h("thead", h("tr", head)), h("tbody", body)));
+  return [whole, rows.length > most && unfolder(rows.length)];
 }
 
-const named = (section) => (id, name) => (id ? h("a", { href: link([section, id]) }, name ?? id) : null);
+/** The card remembers the choice, so that it outlasts a live update. */
+function unfolder(count) {
+  const onclick = ({ target }) => target.closest(".panel").classList.toggle("unfolded");
+  return h(
+    "button.unfold",
+    { onclick, "data-key": "unfold" },
+    h("span", `Show all ${count}`),
+    h("span", "Show fewer"),
+  );
+}
+
+const named = (section) => (id, name) =>
+  id ? h("a", { href: link([section, id]) }, name ?? id) : null;
 export const playerLink = named("players");
 export const leagueLink = named("leagues");
 // Transfermarkt's ids for states such as retired, which stand in a transfer in place of a club.
 const CLUB_STATES = new Set(["515", "123", "75", "2077", "2113"]);
 export const clubLink = (id, name) => (CLUB_STATES.has(id) ? name : named("clubs")(id, name));
 
-export const stacked = (first, second) => h(".stacked", h("span", first), second && h("small", second));
+export const stacked = (first, second) =>
+  h(".stacked", h("span", first), second && h("small", second));
 export const tag = (label, tone = "") => h(`span.tag.${tone}`, label);
 
 /** A gain or a loss. The sign says which, so the colour is never needed. */
-export const change = (value, write = percent) => h(`span.change.${value > 0 ? "up" : value < 0 ? "down" : ""}`, signed(value, write));
+export function change(value, write = percent) {
+  const label = signed(value, write);
+  return h(`span.change.${{ "+": "up", "−": "down" }[label[0]] ?? ""}`, label);
+}
 
-export const passage = (move) => [clubLink(move.from_club_id, move.from_club) ?? "Unknown", " → ", clubLink(move.to_club_id, move.to_club) ?? "Unknown"];
+export const passage = (move) => [
+  clubLink(move.from_club_id, move.from_club) ?? "Unknown",
+  " → ",
+  clubLink(move.to_club_id, move.to_club) ?? "Unknown",
+];
 
 export function price(move) {
   if (move.fee_eur) return euros(move.fee_eur) + (move.kind === "loan" ? " loan" : "");
-  if (move.kind !== "unknown" && move.kind !== "permanent") return h("span.quiet", words(move.kind));
+  if (move.kind !== "unknown" && move.kind !== "permanent")
+    return h("span.quiet", words(move.kind));
   return h("span.quiet", move.fee_eur === 0 ? "No fee" : "Undisclosed");
 }
 
-export const PLAYER = text("Player", (one) => stacked(playerLink(one.player_id, one.name), dotted(one.position, one.club)));
+export const PLAYER = text("Player", (one) =>
+  stacked(playerLink(one.player_id, one.name), dotted(one.position, one.club)),
+);
 export const yearAhead = (one) => growth(one.market_value_eur, one.development?.value_eur);
 
 /** For rows of /v1/valuations. */
 export const VALUATION = [
   PLAYER,
   figure("Age", (one) => one.age, { sort: "age", wide: true }),
-  figure("Fee estimate", (one) => stacked(h("b", euros(one.fee?.estimate_eur)), one.fee && range(one.fee)), { sort: "fee" }),
+  figure(
+    "Fee estimate",
+    (one) => stacked(h("b", euros(one.fee?.estimate_eur)), one.fee && range(one.fee)),
+    { sort: "fee" },
+  ),
   money("Market value", "market_value_eur", { sort: "market_value", wide: true }),
-  figure("Fee v value", (one) => change(growth(one.market_value_eur, one.fee?.estimate_eur)), { sort: "premium", wide: true }),
-  figure("In a year", (one) => change(yearAhead(one)), { sort: "growth", hint: "The forecast change of market value" }),
+  figure("Fee v value", (one) => change(growth(one.market_value_eur, one.fee?.estimate_eur)), {
+    sort: "premium",
+    wide: true,
+  }),
+  figure("In a year", (one) => change(yearAhead(one)), {
+    sort: "growth",
+    hint: "The forecast change of market value",
+  }),
   figure("Quality", (one) => number(one.development?.quality), { sort: "quality", wide: true }),
-  figure("Minutes", (one) => number(one.minutes_last_year), { sort: "minutes", wide: true, hint: "In the last year" }),
+  figure("Minutes", (one) => number(one.minutes_last_year), {
+    sort: "minutes",
+    wide: true,
+    hint: "In the last year",
+  }),
   figure("Contract", (one) => month(one.contract_until), { sort: "contract", wide: true }),
 ];
