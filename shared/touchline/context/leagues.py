@@ -1,5 +1,6 @@
 """Which league a club plays in, season by season, from results and membership events."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Self
 
@@ -43,7 +44,7 @@ class Leagues:
     memberships: Timeline
     """By club: each league season that it entered."""
     seasons: Timeline
-    """By league: the day on which each season was under way."""
+    """By league: the day on which each season was under way, or all its clubs were known."""
     countries: Timeline
     """By club: the country of the domestic competitions that it plays in."""
 
@@ -58,7 +59,8 @@ class Leagues:
         in_league = entries[kinds == LEAGUE]
         joined = in_league.take(_nth(0, in_league, "home", "competition", "season"))
         played = results[competitions_of(fixtures, results["competition"])[0] == LEAGUE]
-        under_way = played.take(_nth(_UNDER_WAY - 1, played, "competition", "season"))
+        started = played.take(_nth(_UNDER_WAY - 1, played, "competition", "season"))
+        under_way = np.concatenate([started, _fully_listed(joined)])
         return cls(
             Timeline.of(joined["home"], _season_rows(joined)),
             Timeline.of(under_way["competition"], _season_rows(under_way)),
@@ -75,6 +77,19 @@ class Leagues:
         places["market"] = np.where(league == NO_KEY, country, league)
         places["carried"] = (league != NO_KEY) & (member["season"] < seasons_of(days))
         return places
+
+
+def _fully_listed(joined: Rows) -> Rows:
+    """Each membership that gives its season as many clubs as the league had the season before."""
+    counts: Counter[tuple[int, int]] = Counter()
+    places = []
+    for place, (league, season, kind) in enumerate(
+        joined[["competition", "season", "kind"]].tolist()
+    ):
+        counts[league, season] += 1
+        if kind == facts.MEMBERSHIP and counts[league, season] == counts[league, season - 1]:
+            places.append(place)
+    return joined.take(places)
 
 
 def _reversed(results: Rows) -> Rows:

@@ -8,6 +8,7 @@ import numpy as np
 from touchline.context.leagues import Leagues
 from touchline.context.situation import fresh_value, situations
 from touchline.context.timeline import Timeline, blank
+from touchline.days import DAYS_PER_YEAR, NO_DAY
 from touchline.kernels import Floats, Integers, kernel
 from touchline.ledger import facts
 from touchline.ledger.careers import Careers
@@ -26,16 +27,20 @@ _PAID_KINDS = [facts.TRANSFER_KINDS.index(kind) for kind in ("unknown", "permane
 
 _TRADE = np.dtype([
     ("day", "i4"), ("deals", "f4"), ("log_fees", "f4"), ("valued", "f4"), ("premiums", "f4"),
-    ("eur", "f4"),
+    ("eur", "f4"), ("record", "f4"),
 ])  # fmt: skip
-"""Sums over earlier deals, each faded by its age on ``day``."""
+"""Sums over earlier deals, and the highest fee, each deal faded by its age on ``day``."""
 
 _HABIT_DAYS, _LATELY_DAYS = 730.0, 180.0
 """Half-lives: of how a party usually deals, and of how it has been dealing of late."""
 _WILDEST_PREMIUM = 1.5
-"""One deal counts for no more than this log multiple of market value."""
-_PRIOR_DEALS = 1.5
+"""One deal counts for no more than this log multiple of the usual fee."""
+_PRIOR_DEALS, _PRIOR_PREMIUMS = 1.5, 3.0
 """A level starts as if from this many ordinary deals, so that a first deal does not set it."""
+_PIVOT_VALUE, _PIVOT_AGE = 2_000_000, 24
+_USUAL_GAP, _GAP_IF_CHEAPER, _GAP_IF_DEARER, _GAP_PER_YEAR = -0.17, -0.37, 0.12, -0.074
+"""The log of fee over value at the pivots, and its slopes in log value and in age. A least-squares
+fit to Transfermarkt's deals before July 2021."""
 _ORDINARY_LOG_FEE = float(np.log(1_000_000))
 
 
@@ -65,9 +70,11 @@ class Trading:
 
     log_fee: Floats
     premium: Floats
-    """The mean log of fee over market value."""
+    """The mean log of the fee over the usual one for a player of that value and age."""
     eur: Floats
     """Its faded total."""
+    log_record: Floats
+    """Its highest faded fee, NaN with no deals."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +93,7 @@ class Trade:
         return cls(Timeline.of(parties[known], rows), half_life)
 
     def at(self, parties: Integers, days: Integers) -> Trading:
-        levels = np.empty((3, len(days)))
+        levels = np.empty((4, len(days)))
         _read(self.sums.at(parties, days), days, self.half_life, levels)
         return Trading(*levels)
 
@@ -119,9 +126,9 @@ def _accumulate(parties: Integers, deals: Any, half_life: float, rows: Any) -> N
     for place in range(len(deals)):
         deal, row = deals[place], rows[place]
         row.day, row.deals, row.log_fees, row.eur = deal.day, 1, np.log(deal.fee), deal.fee
-        row.valued = row.premiums = 0
+        row.valued, row.premiums, row.record = 0, 0, deal.fee
         if deal.value:
-            premium = np.log(deal.fee / deal.value)
+            premium = np.log(deal.fee / deal.value) - _usual_gap(deal)
             row.valued, row.premiums = 1, max(-_WILDEST_PREMIUM, min(premium, _WILDEST_PREMIUM))
         if place and parties[place] == parties[place - 1]:
             last = rows[place - 1]
@@ -131,17 +138,28 @@ def _accumulate(parties: Integers, deals: Any, half_life: float, rows: Any) -> N
             row.valued += kept * last.valued
             row.premiums += kept * last.premiums
             row.eur += kept * last.eur
+            row.record = max(row.record, kept * last.record)
+
+
+@kernel
+def _usual_gap(deal: Any) -> float:
+    """Without this, a club that sells cheap youngsters would seem to drive a hard bargain."""
+    dearer = float(np.log(deal.value / _PIVOT_VALUE))
+    older = 0.0 if deal.born == NO_DAY else (deal.day - deal.born) / DAYS_PER_YEAR - _PIVOT_AGE
+    slope = _GAP_IF_DEARER if dearer > 0 else _GAP_IF_CHEAPER
+    return _USUAL_GAP + slope * dearer + _GAP_PER_YEAR * older
 
 
 @kernel
 def _read(sums: Any, days: Integers, half_life: float, levels: Floats) -> None:
     for place in range(len(days)):
         last = sums[place]
-        log_fee, premium, eur = _ORDINARY_LOG_FEE, 0.0, 0.0
+        log_fee, premium, eur, record = _ORDINARY_LOG_FEE, 0.0, 0.0, np.nan
         if last.deals > 0:
             kept = 0.5 ** ((days[place] - last.day) / half_life)
             above = last.log_fees - last.deals * _ORDINARY_LOG_FEE
             log_fee += kept * above / (kept * last.deals + _PRIOR_DEALS)
-            premium = kept * last.premiums / (kept * last.valued + _PRIOR_DEALS)
-            eur = kept * last.eur
+            premium = kept * last.premiums / (kept * last.valued + _PRIOR_PREMIUMS)
+            eur, record = kept * last.eur, np.log(kept * last.record)
         levels[0, place], levels[1, place], levels[2, place] = log_fee, premium, eur
+        levels[3, place] = record

@@ -18,7 +18,7 @@ TOPICS: dict[str, str] = {
     name: topic for group in GROUPS for name, topic in group.TOPICS.items()
 } | clubs.BUYER_TOPICS
 
-LAYOUT = 1
+LAYOUT = 2
 """Raise this when a column changes its meaning, so that older model files are refused."""
 
 

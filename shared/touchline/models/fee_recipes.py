@@ -1,7 +1,7 @@
 """What each fee model reads, and how it is grown. All chosen on deals before July 2021.
 
-Every column that a new market value changes is given a direction, and those that say only when he
-was valued are left out. A higher value therefore always means a higher fee.
+Every column that the latest market value enters is given a direction, or left out if the data would
+have it lower the fee. Other things equal, a higher value therefore always means a higher fee.
 """
 
 from dataclasses import replace
@@ -9,12 +9,12 @@ from dataclasses import replace
 from touchline.features import career, clubs, form, player, value
 from touchline.models.boosting import Recipe
 
-_WITH_VALUE = (
-    "log_value", "trend_half_year", "trend_year", "trend_two_years", "rise_since_bought",
-    "value_over_last_fee", "rise_since_loaned", "value_over_squad",
-)  # fmt: skip
+_WITH_VALUE = ("log_value", "trend_half_year", "trend_year", "trend_two_years", "value_over_squad")
 _AGAINST_VALUE = ("below_peak", "squad_rank")
-_LEFT_OUT = ("value_age", "last_change", "has_value", "price_index")
+_LEFT_OUT = (
+    "rise_since_bought", "value_over_last_fee", "rise_since_loaned", "last_change", "has_value",
+    "price_index",
+)  # fmt: skip
 
 _OPEN = tuple(
     name
@@ -25,11 +25,11 @@ _OPEN = tuple(
 
 OPEN = Recipe(
     _OPEN,
-    trees=560,
+    trees=480,
     depth=5,
-    rate=0.027,
+    rate=0.032,
     huber=0.5,
-    column_share=0.35,
+    column_share=0.3,
     rising=(*_WITH_VALUE, "contract_years"),
     falling=_AGAINST_VALUE,
     network_share=0.4,
@@ -40,7 +40,7 @@ BUYER = replace(OPEN, columns=(*_OPEN, *clubs.BUYER_TOPICS))
 def _without_value(recipe: Recipe) -> Recipe:
     """For players with no fresh value. It learns from every deal, with the last year's hidden."""
     hidden = {*_WITH_VALUE, *_AGAINST_VALUE, "value_half_year_ago", "value_when_loaned"}
-    hidden |= {"last_premium"}
+    hidden |= {"last_premium", "last_fee_over_value_before", "value_age"}
     return replace(
         recipe,
         columns=(*(name for name in recipe.columns if name not in hidden), "has_value"),

@@ -32,6 +32,8 @@ _FOLDS = 3
 _HALF_LIFE_YEARS = 5.0
 _DEALS_PER_TREE = 10
 """Less data gets fewer, bolder trees."""
+_PEERS = 1_500
+"""Drivers compare a player with this many of the latest deals."""
 _THREADS = 2
 
 
@@ -95,7 +97,9 @@ class FeeTrainer:
             estimates = np.concatenate([pricer.predict(fold) for pricer, fold in walk])
             blind = np.concatenate([pricer.unvalued.predict(fold) for pricer, fold in walk])
             ranges = _valued_ranges(unseen, estimates), _unvalued_ranges(unseen, blind)
-            return Quoter(self._pricers[cutoff, buyer], *ranges), estimates
+            pricer = self._pricers[cutoff, buyer]
+            peers = known.table.take(known.valued[-_PEERS:])
+            return Quoter(pricer, *ranges, pricer.usual_effects(peers)), estimates
 
         (open_market, open_logs), (buyer, buyer_logs) = quoter(buyer=False), quoter(buyer=True)
         verdicts = verdicts_of(

@@ -15,7 +15,7 @@ LEVELS = (EIGHTY[0], FIFTY[0], FIFTY[1], EIGHTY[1])
 DEFAULT_CONTRACT_CURVE = (0.6, 1.0, 2.0, 3.0), (-0.44, -0.09, 0.10, 0.13)
 """Years left, and the effect on the log fee, as measured on Transfermarkt deals of 2021-24."""
 
-_ANCHOR = (1, 500_000, 25_000_000, MAX_EUR), (0.2, 0.55, 0.85)
+_ANCHOR = (1, 500_000, 25_000_000, MAX_EUR), (0.15, 0.4, 0.85)
 """Market values, and between each two the least power of the value that the fee grows with.
 
 The cheapest players go for a fee only if a club rates them well above their value. For stars the
@@ -23,6 +23,9 @@ deals run out, and this is all that is left to follow the value.
 """
 _KNOTS = np.log(_ANCHOR[0])
 _HEIGHTS = np.append(0, np.cumsum(np.diff(_KNOTS) * _ANCHOR[1]))
+
+_PEER_VALUES, _PEER_WIDTH = np.linspace(np.log(1e5), np.log(1e8), 13), 0.5
+"""Log market values, and how far from each a deal still counts as a peer."""
 
 _UNVALUED_WIDENING = 1.25
 """A range without a market value is at least this much wider than one with it."""
@@ -41,24 +44,18 @@ class Pricer:
         logs = self.valued.predict(table) + anchor(table)
         if len(rows := _unvalued(table)):
             logs[rows] = self.unvalued.predict(table.take(rows))
-        return logs + self._assumed(table)
+        return logs + self.assumed(table)
 
-    def contributions(self, row: Table) -> tuple[float, dict[str, float]]:
-        """A starting point for this one row, and what each column adds to reach its estimate.
+    def usual_effects(self, table: Table) -> Floats:
+        """By column, its mean effect on the rows near each of `_PEER_VALUES`. All have a value."""
+        _, effects = self.valued.contributions(table)
+        distances = ((table["log_value"][:, None] - _PEER_VALUES) / _PEER_WIDTH) ** 2
+        weights = np.exp((distances.min(axis=0) - distances) / 2)
+        return np.array(
+            [(effect[:, None] * weights).sum(axis=0) for effect in effects.values()]
+        ) / weights.sum(axis=0)
 
-        The start is the market value, or without one the fee for a typical such player.
-        """
-        valued = bool(row["has_value"][0])
-        start, moved = (self.valued if valued else self.unvalued).contributions(row)
-        effects = {name: float(effect[0]) for name, effect in moved.items()}
-        effects["contract_years"] += float(self._assumed(row)[0])
-        if valued:
-            log_value = float(row["log_value"][0])
-            effects["log_value"] += start + float(anchor(row)[0]) - log_value
-            start = log_value
-        return start, effects
-
-    def _assumed(self, table: Table) -> Floats:
+    def assumed(self, table: Table) -> Floats:
         if not self.contract_assumed:
             return np.zeros(len(table))
         return np.nan_to_num(np.interp(table["contract_years"], *DEFAULT_CONTRACT_CURVE))
@@ -78,6 +75,29 @@ class Quoter:
     pricer: Pricer
     valued_ranges: Ranges
     unvalued_ranges: Ranges
+    usual_effects: Floats
+    """`Pricer.usual_effects` on the latest deals."""
+
+    def contributions(self, row: Table) -> tuple[float, dict[str, float]]:
+        """A starting point for this one row, and what each column adds to reach its estimate.
+
+        The start is the market value, or without one the fee for a typical such player. Effects are
+        measured against deals for players of like value, since a star's strong club is in his value
+        already. ``log_value`` gets the usual gap between those deals' fees and values.
+        """
+        pricer, valued = self.pricer, bool(row["has_value"][0])
+        start, moved = (pricer.valued if valued else pricer.unvalued).contributions(row)
+        effects = {name: float(effect[0]) for name, effect in moved.items()}
+        effects["contract_years"] += float(pricer.assumed(row)[0])
+        if not valued:
+            return start, effects
+        log_value = float(row["log_value"][0])
+        for name, curve in zip(moved, self.usual_effects, strict=True):
+            usual = float(np.interp(log_value, _PEER_VALUES, curve))
+            effects[name] -= usual
+            start += usual
+        effects["log_value"] += start + float(anchor(row)[0]) - log_value
+        return log_value, effects
 
     def quote(self, table: Table) -> Quotes:
         return self.around(self.pricer.predict(table), table)

@@ -88,7 +88,8 @@ class Forest:
                 np.isnan(values), unknown_goes_right, values >= self.thresholds[trees, nodes]
             )
             below = 2 * nodes + 1 + right
-            np.add.at(moved, (inputs, rows), means[trees, below] - means[trees, nodes])
+            cells, steps = inputs * len(rows) + rows, means[trees, below] - means[trees, nodes]
+            moved += np.bincount(cells.ravel(), steps.ravel(), moved.size).reshape(moved.shape)
             nodes = below
         return float(means[:, 0].sum()), moved
 

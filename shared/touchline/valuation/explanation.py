@@ -13,6 +13,8 @@ from touchline.valuation.document import warnings_of
 from touchline.valuation.drivers import Driver, by_topic, split
 from touchline.valuation.what_if import AS_HE_IS, Supposing
 
+_USUAL_GAP, _NO_VALUE = "Going rate at this market value", "No recent market value"
+
 
 @dataclass(frozen=True)
 class Feature:
@@ -65,12 +67,14 @@ def explain(desk: Desk, career: Careers, supposing: Supposing = AS_HE_IS) -> Exp
     if appraisal["status"]:
         return Explanation(*about, None, None, None, [], warnings)
     estimate = int(appraisal["fee"])
-    log_start, effects = desk.fee_model.quoter(row).pricer.contributions(row)
+    log_start, effects = desk.fee_model.quoter(row).contributions(row)
     start, start_eur = _start(row, log_start)
     if row.situation["free_agent"][0]:
         drivers = [Driver("Free agent", -start_eur, -100.0)]
     else:
-        drivers = split(start_eur, estimate, by_topic(effects))
+        topics = by_topic(effects)
+        topics[_USUAL_GAP if row["has_value"][0] else _NO_VALUE] = topics.pop(TOPICS["log_value"])
+        drivers = split(start_eur, estimate, topics)
     return Explanation(*about, start, start_eur, estimate, drivers, warnings)
 
 

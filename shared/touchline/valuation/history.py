@@ -56,7 +56,9 @@ def history(desk: Desk, career: Careers, names: Names, since: date | None = None
     """Each point uses only the facts up to its own day."""
     dated = career.facts[career.facts["kind"] != facts.PROFILE_KIND]
     known = dated[dated["day"] <= desk.day]
-    first = int(known["day"].min(initial=desk.day))
+    # A career may list moves between youth teams from childhood, when there is no fee to speak of.
+    senior = known[(known["kind"] != facts.TRANSFER) | (known["eur"] > 0)]
+    first = int(senior["day"].min(initial=desk.day))
     first = min(max(first, day_of(since)), desk.day) if since else first
     known = known[known["day"] >= first]
     days = _days(known, first, desk.day)

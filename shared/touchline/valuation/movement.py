@@ -37,16 +37,15 @@ _EVENTS: dict[int, Kind] = {
     facts.VALUE: "market_value",
     facts.CONTRACT: "contract",
 }
+_PAST = (
+    "Market value", "Date of the valuation", "Value trend", "Time at the club", "Last fee", "Loans",
+)  # fmt: skip
 _DRIFTS: list[tuple[Kind, str, tuple[str, ...]]] = [
     ("ageing", "Ageing", ("Age",)),
     ("contract", "Contract running down", ("Contract",)),
     ("matches", "Matches played and missed", ("Playing time", "Goals and assists")),
     ("time", "Time of year", ("Time of year",)),
-    (
-        "time",
-        "Earlier values and moves receding",
-        ("Market value", "Value trend", "Time at the club", "Last fee", "Loans"),
-    ),
+    ("time", "Earlier values and moves receding", _PAST),
 ]
 """Each cause of slow change, and the topics of the features that it changes."""
 _THE_REST: tuple[Kind, str] = "market", "His club, its league and the market"

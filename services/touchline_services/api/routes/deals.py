@@ -6,6 +6,7 @@ from datetime import date
 from itertools import islice
 from typing import Annotated
 
+import msgspec
 import numpy as np
 from fastapi import APIRouter, Query
 
@@ -100,6 +101,10 @@ class Mispricings:
     items: list[Mispriced]
 
 
+def _day(text: object) -> date | None:
+    return msgspec.convert(text, date | None)
+
+
 @router.get("/v1/mispriced")
 def mispriced(
     state: Current,
@@ -123,7 +128,7 @@ def mispriced(
     found = (
         Mispriced(
             *(one["player_id"], one["name"], one["age"], one["position"], one["club_id"]),
-            *(state.club_name(one["club_id"]), one["contract_until"], value, fee),
+            *(state.club_name(one["club_id"]), _day(one["contract_until"]), value, fee),
             difference_eur=fee["estimate_eur"] - value,
             difference_percent=round(100 * (fee["estimate_eur"] / value - 1), 1),
         )
