@@ -112,7 +112,8 @@ class ClubNetwork:
         """A `CentralClub` for every club, the most central first."""
         graph, count = self.graph, self.graph.vcount()
         sources = random.Random(0).sample(range(count), min(count, SAMPLED_CLUBS))
-        through = np.array(self._both_ways.betweenness(sources=sources))
+        pairs = max((count - 1) * (count - 2) / 2, 1) * max(len(sources), 1) / max(count, 1)
+        through = np.array(self._both_ways.betweenness(sources=sources)) / pairs
         members = pd.Series(self._partition.membership, dtype="int64")
         by_size = members.value_counts().rank(method="first", ascending=False)
         sums = {
@@ -130,7 +131,7 @@ class ClubNetwork:
                 "league_id": self.leagues.array,
                 "community": members.map(by_size).astype("int64"),
                 "pagerank": np.round(self._both_ways.pagerank(weights="deals"), 6),
-                "betweenness": (2 * through / max(len(sources) * (count - 1), 1)).round(6),
+                "betweenness": through.round(6),
                 "partners": self._both_ways.degree(),
                 **sums,
             }

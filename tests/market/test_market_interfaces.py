@@ -1,0 +1,74 @@
+import json
+from datetime import date
+
+import pytest
+
+from tests.forecast.football import M, move
+from touchline.events import Club, MarketValue, Player, Retraction
+from touchline_services.cli.printing import euros
+
+
+def test_a_signing_shows_on_the_clubs_page_until_it_is_cancelled(system, as_of):
+    club, youth = Club(id="market/1", name="Zyxwood Town"), Club(id="market/2", name="Zyxwood U21")
+    deal = move(youth.id, club.id, 3 * M, as_of, player_id="market-player")
+    value = MarketValue(id="market", date=date(2024, 7, 1), player_id=deal.player_id, value_eur=M)
+    system.get("/v1/clubs")
+    system.send(club, youth, Player(id=deal.player_id, name="Ada Zyx"), value, deal)
+    page = system.get("/v1/clubs/market/1")
+    assert (page["squad"]["owned_eur"], page["items"][0]["name"]) == (M, "Ada Zyx")
+    assert (page["seasons"][0]["spent_eur"], page["partners"][0]["club"]) == (3 * M, youth.name)
+    assert system.get("/v1/clubs", q="zyxwod")["items"][0]["club_id"] == club.id
+    assert json.loads(system.run("club", "zyxwood", "--json").stdout)["club_id"] == club.id
+    system.send(Retraction(type="transfer", id=deal.id, revision=1, retracted=True))
+    assert system.get("/v1/clubs/market/1")["items"] == []
+    assert "Which club" in system.run("club", "zyxwood", check=False).stderr
+
+
+def test_the_most_valuable_club_has_a_full_page(system):
+    club = system.get("/v1/clubs")["items"][0]
+    page = system.get(f"/v1/clubs/{club['club_id']}")
+    assert page["squad"]["owned_eur"] == club["squad_value_eur"]
+    shown = system.run("club", club["name"], "--squad").stdout
+    assert page["similar"][0]["club"] in shown and page["items"][0]["name"] in shown
+    assert club["name"] in system.run("clubs", "--league", club["league"]).stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "field"),
+    [
+        ("trends", "total_fee_eur"),
+        ("tracking", "deals"),
+        ("prices", "top_value_eur"),
+        ("ages", "median_value_eur"),
+        ("flows", "fee_eur"),
+        ("network", "spent_eur"),
+    ],
+)
+def test_each_analysis_is_served_as_json_as_a_sheet_and_as_a_table(system, name, field):
+    figure = system.get(f"/v1/market/{name}")["items"][1][field]
+    assert str(figure) in system.http.get(f"/v1/market/{name}?format=csv").text
+    shown = euros(figure) if field.endswith("_eur") else str(figure)
+    assert shown in system.run("market", name).stdout
+
+
+def test_the_lists_reach_further_back_than_the_transfers(system):
+    def first(source):
+        seasons = system.get("/v1/market/trends", source=source)["items"]
+        return next(one["group"] for one in seasons if not one["thin"])
+
+    assert first("lists") < first("transfers")
+
+
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [
+        ("/v1/clubs/nobody", 404),
+        ("/v1/clubs/515", 404),
+        ("/v1/clubs?league_id=nowhere", 404),
+        ("/v1/market/flows?from_season=2022&to_season=2020", 422),
+        ("/v1/market/trends?by=shoe", 422),
+        (f"/v1/market/network?from_season={10**30}", 200),
+    ],
+)
+def test_odd_questions_get_plain_answers(system, path, status):
+    assert system.http.get(path).status_code == status
