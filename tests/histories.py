@@ -14,6 +14,7 @@ from touchline.events import (
     SeasonTotals,
     Transfer,
 )
+from touchline.events.football import RETIRED
 
 PLAYERS, CLUBS = ["a", "b", "c"], ["x", "y", "z"]
 
@@ -50,7 +51,7 @@ histories = st.lists(
         date=days,
         player_id=players,
         from_club_id=clubs,
-        to_club_id=clubs,
+        to_club_id=clubs | st.just(RETIRED),
         fee_eur=st.none() | amounts,
         kind=st.sampled_from(["permanent", "loan", "unknown"]),
     )

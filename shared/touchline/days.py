@@ -31,3 +31,13 @@ def season_of(when: date) -> int:
 
 def season_start(season: int) -> date:
     return date(season, SEASON_START_MONTH, 1)
+
+
+def staleness(newest: date | None, as_of: date, remedy: str) -> list[str]:
+    """A warning if the data is over a year old. ``remedy`` has a gap for the day to use."""
+    if newest is None or (as_of - newest).days <= DAYS_PER_YEAR:
+        return []
+    return [
+        f"The newest data is from {newest}, over a year before the as-of day {as_of}, so "
+        f"players look inactive. {remedy.format(newest)} to value them as they were."
+    ]

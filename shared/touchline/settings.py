@@ -31,7 +31,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     kafka_ca_file: str | None = None
     namespace: Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z0-9-]{0,64}$")] = ""
     """Keeps apart the topics and keys of systems that share a Kafka or a Redis."""
-    webhook: str | None = None
+    webhook: Annotated[str, msgspec.Meta(pattern=r"^https?://[^/\s]\S*$")] | None = None
     """Where watchlist alerts are posted."""
 
     def __repr__(self) -> str:

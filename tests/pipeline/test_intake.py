@@ -52,6 +52,13 @@ def test_a_record_changed_by_another_worker_meanwhile_is_weighed_again(pipeline,
     assert line.store.careers(["ana"]).facts.tobytes() == expected.tobytes()
 
 
+def test_a_correction_after_a_run_of_new_records_replaces_the_stored_one(pipeline):
+    line, corrected = pipeline(), replace(VALUE, revision=1, value_eur=1)
+    for event in (VALUE, corrected, VALUE):
+        line.send(event)
+    assert line.store.careers(["ana"]).facts["eur"].tolist() == [1]
+
+
 def test_a_full_redis_takes_nothing_of_a_batch(pipeline):
     line = pipeline()
     line.store.client.config_set("maxmemory", 1)

@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 import pandas as pd
+import pyarrow as pa
 from fastapi import Depends, FastAPI
 
 from touchline.events import Deal
@@ -92,6 +93,8 @@ CurrentMarkets = Annotated[Markets, Depends(_markets)]
 @asynccontextmanager
 async def preparing(app: FastAPI) -> AsyncIterator[None]:
     """Build the tables as soon as the system has started, so that no first request waits."""
+    # pandas keeps text in Arrow, whose own allocator would hold on to 100 MB more.
+    pa.set_memory_pool(pa.system_memory_pool())
     stopping = threading.Event()
     threading.Thread(target=_prepare, args=(app.state.touchline, stopping), daemon=True).start()
     yield
@@ -104,7 +107,7 @@ def _prepare(state: State, stopping: threading.Event) -> None:
             with suppress(*OUTAGES):
                 markets = _markets(state)
                 markets.club_map(markets.dated())
-                markets.listed()
+                pa.default_memory_pool().release_unused()
             return
 
 

@@ -67,7 +67,7 @@ class Webhook:
             with self._http.stream("POST", self._address, content=body, headers=headers) as reply:
                 if reply.is_success:
                     return "sent"
-        except httpx.HTTPError as error:
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             logger.warning("webhook unreachable", reason=type(error).__name__)
             return None
         logger.warning("webhook refused an alert", status=reply.status_code)

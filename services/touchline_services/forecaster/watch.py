@@ -18,6 +18,7 @@ from touchline.ledger.book import Ledger
 from touchline.ledger.packing import WORLD
 from touchline.store import LostPlaceError, Mirror, Store, forecasts, report
 from touchline.store.roster import marks
+from touchline.store.streams import past_backfill
 
 SERVICE, FITS_BLOB = "forecaster", "spend fits"
 MIRRORED: dict[str, type[Record]] = {
@@ -32,8 +33,6 @@ MIRRORED: dict[str, type[Record]] = {
 IDLE_SECONDS = 0.25
 GATHER_SECONDS = 0.02
 """The least time between two reads, so that a flood of other events is read in few batches."""
-BACKFILL_GAP_SECONDS = 1.0
-"""A backfill that falls silent for this long is over."""
 BUSY_SHARE, BURST_SECONDS, LONGEST_REST_SECONDS = 0.1, 1.0, 0.8
 """Past a burst of work the forecaster rests, aiming to use this share of a core."""
 
@@ -73,21 +72,14 @@ class Watch:
         report(self._store, SERVICE, self._reported, day)
 
     def _absorb(self, wait: float) -> bool:
-        """Returns whether anything bears on the answers.
-
-        A backfill is waited out, as whatever was fitted to a part of it would be thrown away.
-        """
+        """Returns whether anything bears on the answers."""
         before = {field: self._mirror.of(kind) for field, kind in MIRRORED.items()}
-        played, changes = False, self._journal.read(wait)
-        while changes:
-            self._mirror.apply(changes)
-            played |= any(WORLD in change.owners for change in changes)
-            changes = self._journal.read(BACKFILL_GAP_SECONDS) if changes[-1].backfill else []
+        self._mirror.apply(changes := past_backfill(self._journal, wait))
         # What is unchanged stays the same object, which is how the bookkeeper knows it at a glance.
         fresh = self._mirrored(
             field for field, kind in MIRRORED.items() if self._mirror.of(kind) is not before[field]
         )
-        if played:
+        if any(WORLD in change.owners for change in changes):
             fresh["world"] = self._read_world()
         self._records = replace(self._records, **fresh)
         return bool(fresh)

@@ -52,8 +52,9 @@ class _Thread(driver.AIOKafkaConsumerThread):
             return {}  # A rebalance moved the positions.
         # The position also passes what yields no record, such as an aborted transaction.
         ends = {part: _position(assignment, part) or 0 for part in starts}
+        readable = consumer.last_stable_offset
         return {
-            part: _stretch(part, start, ends[part], fetched.get(part, []), consumer.highwater(part))
+            part: _stretch(part, start, ends[part], fetched.get(part, []), readable(part))
             for part, start in starts.items()
             if ends[part] > start
         }
@@ -64,7 +65,7 @@ def _position(assignment: Any, part: TP) -> int | None:
     return int(state.position) if state.has_valid_position else None
 
 
-def _stretch(part: TP, start: int, end: int, records: list[Any], highwater: int | None) -> Stretch:
+def _stretch(part: TP, start: int, end: int, records: list[Any], readable: int | None) -> Stretch:
     payloads = [record.value or b"" for record in records]
     return Stretch(
         part.partition,
@@ -73,7 +74,7 @@ def _stretch(part: TP, start: int, end: int, records: list[Any], highwater: int 
         offsets=[record.offset for record in records],
         payloads=payloads,
         accepted_at=records[0].timestamp / 1000 if records else time.time(),
-        more=end < (highwater or 0) and sum(map(len, payloads)) > BACKFILL_BYTES,
+        more=end < (readable or 0) and sum(map(len, payloads)) > BACKFILL_BYTES,
     )
 
 
@@ -105,6 +106,9 @@ class _Consumer(driver.Consumer):
         except (*OUTAGES, IllegalStateError):
             await asyncio.sleep(PAUSE_SECONDS)
             return {}
+
+    def verify_event_path(self, now: float, tp: TP) -> None:
+        """Faust would log an error for each partition that is merely quiet."""
 
     def _filter_committable_offsets(self, tps: Iterable[TP]) -> dict[TP, int]:
         """Commit what Redis holds. Nothing resumes from it, but Kafka's tools show the lag."""

@@ -1,7 +1,7 @@
 """One valuer's work, from taking a share of the players until Redis or the roster changes."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from concurrent.futures import Future
 from typing import NoReturn
 from zlib import crc32
@@ -10,10 +10,12 @@ from touchline.days import day_of
 from touchline.events import Player
 from touchline.ledger.packing import WORLD
 from touchline.store import Change, Mirror, Store, Update, delays
+from touchline.store.edition import Imprint
 from touchline.store.holdings import Holdings
 from touchline.store.releases import MODEL_TYPES
 from touchline.store.roster import Mark, Seat
 from touchline.store.store import chunks
+from touchline.store.streams import past_backfill
 from touchline_services.valuer.outlet import Outlet
 from touchline_services.valuer.press import Proof, prepare
 from touchline_services.valuer.scorer import Scorer
@@ -22,8 +24,6 @@ BATCH = 512
 """Players scored together. Live work waits for at most one such batch of a sweep."""
 CROWD = 4 * BATCH
 """More changed players than this are not worth scoring under an edition about to be replaced."""
-BACKFILL_PATIENCE_SECONDS = 30
-BACKFILL_GAP_SECONDS = 1
 IDLE_SECONDS, PRESS_POLL_SECONDS = 0.25, 0.01
 
 
@@ -64,17 +64,9 @@ class Shift:
         self._report()
 
     def _await_changes(self, idle: float) -> list[Change]:
-        """The next changes. A backfill is waited out: its players would only change again."""
         if self._sweep or (self._outdated and not self._next_proof):
-            changes = self._journal.read()
-        else:
-            changes = self._journal.read(PRESS_POLL_SECONDS if self._next_proof else idle)
-        give_up = time.monotonic() + BACKFILL_PATIENCE_SECONDS
-        while changes and changes[-1].backfill and time.monotonic() < give_up:
-            if not (later := self._journal.read(BACKFILL_GAP_SECONDS)):
-                break
-            changes += later
-        return changes
+            return past_backfill(self._journal, 0)
+        return past_backfill(self._journal, PRESS_POLL_SECONDS if self._next_proof else idle)
 
     def _absorb(self, changes: Sequence[Change]) -> list[str]:
         """Bring this valuer's copies up to date. Returns the changed players in its share."""
@@ -104,15 +96,21 @@ class Shift:
         if self._next_proof and self._next_proof.done():
             self._proof, self._next_proof = self._next_proof.result(), None
             edition = self._proof.edition
-            same = current is not None and current.imprint == edition.imprint
-            if self._number == 0 and not same:
+            was = current.imprint if current else None
+            if self._number == 0 and was != edition.imprint:
                 edition.share(self._store)
-            self._sweep = self._in_share(self._deferred if same else self._holdings.packed)
+            self._sweep = self._in_share(self._deferred | self._affected(was, edition.imprint))
             self._deferred = set()
         elif self._outdated and not self._next_proof and not self._sweep:
             place = self._journal.place
             self._next_proof = prepare(self._store, self._holdings, self._day, place, current)
             self._outdated = False
+
+    def _affected(self, old: Imprint | None, new: Imprint) -> Set[str]:
+        everyone = self._holdings.packed.keys()
+        if old is None or (old.day, old.model) != (new.day, new.model):
+            return everyone
+        return set() if old == new else everyone - self._scorer.dormant
 
     def _score_live(self, proof: Proof, changed: list[str], changes: Sequence[Change]) -> None:
         # Those who follow the stream hear nothing of a crowd but the refresh that ends it.

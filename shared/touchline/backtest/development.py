@@ -164,13 +164,17 @@ def _presence(known: pd.DataFrame) -> Sheet:
         "With every transfer hidden": known["unmoved"],
         "If presence were exploited": known["change"] + errors.groupby(listed).transform("mean"),
     }
+    gains = [[name, gain(truth, change)] for name, change in forecasts.items()]
+    if (played := known["quality"].notna()).any():
+        gains.append(["Players who had played", gain(truth[played], known["change"][played])])
     return Sheet(
         "Gain from who is in the data",
         {"Forecast": "", "Gain": ".2%"},
-        [[name, gain(truth, change)] for name, change in forecasts.items()],
+        gains,
         "In the public data a transfer history marks a player who lasted. A model that profited "
-        "would forecast more for merely having one, and lose its gain in the second row. The last "
-        "row adds each side's mean error in hindsight, to show the false gain left untaken.",
+        "would forecast more for merely having one, and lose its gain in the second row. The "
+        "fourth adds each side's mean error in hindsight, to show the false gain left untaken. A "
+        "player with minutes on record would be in the data whatever he did next.",
     )
 
 

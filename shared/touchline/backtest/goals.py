@@ -17,7 +17,7 @@ from touchline.ledger.book import Ledger
 from touchline.ledger.careers import Careers
 from touchline.ledger.facts import POSITIONS, UNKNOWN, Rows
 from touchline.models.goals import PER_MINUTES
-from touchline.models.goals_accuracy import accuracy, forecast_seasons, rate_error
+from touchline.models.goals_accuracy import FAIR_MINUTES, accuracy, forecast_seasons, rate_error
 from touchline.models.goals_training import season_eves
 
 if TYPE_CHECKING:
@@ -52,9 +52,12 @@ def judge(
     seasons = forecasts("All the data", ())
     starts = [date_of(eve + 1) for eve in seasons["eve"].tolist()]
     positions = [POSITIONS[code] for code in careers.profiles["position"][seasons["player"]]]
+    few = seasons["minutes_before"] < FAIR_MINUTES
+    bands = np.where(few, f"Under {FAIR_MINUTES}", f"{FAIR_MINUTES} or more")
     sheets = [
         _sheet(seasons, "Season", [str(day) for day in starts]),
         _sheet(seasons, "Position", [name or "Unknown" for name in positions]),
+        _sheet(seasons, "Minutes in the season before", bands.tolist()),
     ]
     if compare:
         rivals = {name: forecasts(name, hidden) for name, hidden in _POORER_DATA.items()}

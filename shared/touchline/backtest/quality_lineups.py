@@ -82,7 +82,7 @@ def _sides(careers: Careers, context: Context) -> pd.DataFrame:
     both = both.dropna().assign(
         host=lambda rows: rows["club"].where(rows["home"] > 0, rows["other"])
     )
-    return both.sort_values(["day", "host", "home"], ascending=[True, True, False])
+    return pd.DataFrame(both.sort_values(["day", "host", "home"], ascending=[True, True, False]))
 
 
 def _losses(past: pd.DataFrame, later: pd.DataFrame, terms: list[str]) -> tuple[Floats, ...]:

@@ -49,6 +49,8 @@ _LONGEST_LOAN_DAYS = 940
 """Two and a half years. A later move back is a new signing."""
 _BINDING_DAYS = 180
 """Clubs rarely give away a player who has this much contract left."""
+_JUST_ENDED_DAYS = 65
+"""A move in the window after a contract's last day shows that it was not renewed."""
 _MOST_MOVES_A_DAY = 32
 _FIRST_CONTRACT_DAYS = 1_100
 """A bought player has usually signed for at least three years."""
@@ -165,7 +167,7 @@ def _judge(now: Any, move: Any, buyer: int, seller: int) -> int:
     may_return = _UNPAID <= now.last_move <= _LOAN and move.day - now.moved_on <= _LONGEST_LOAN_DAYS
     if may_return and buyer == now.came_from:
         return _RETURN
-    if now.contract_until >= move.day:
+    if now.contract_until >= move.day - _JUST_ENDED_DAYS:
         bound = now.contract_until - move.day > _BINDING_DAYS
     else:
         recently_bought = move.day - now.bought_on < _FIRST_CONTRACT_DAYS

@@ -86,7 +86,7 @@ def points(log_goals: Floats) -> Floats:
     return AVERAGE + POINTS_PER_LOG_GOAL * log_goals
 
 
-def _parts(record: Rows, fade: Floats, position: Rows) -> tuple[Floats, Floats]:
+def _parts(record: Rows, fade: Floats, position: Integers) -> tuple[Floats, Floats]:
     """Attack and defence in points, as of his last outing. NaN before his first."""
     matches = record["matches"]
     prior = _PERSONAL_PRIOR * fade

@@ -120,7 +120,7 @@ def _add_season(
         return
     while place < end and career[place].day == season.day:
         place += 1
-    minutes = games = involvements = 0
+    minutes = games = involvements = np.int64(0)
     while place > first and career[place - 1].day >= season.until:
         place -= 1
         fact = career[place]
@@ -129,7 +129,7 @@ def _add_season(
         if fact.kind == facts.SEASON or fact.kind == facts.LINE:
             sign = 1 if fact.kind == facts.SEASON else -1
             minutes += sign * np.int64(fact.minutes)
-            games += np.int64(fact.games) if fact.kind == facts.SEASON else -1
+            games += np.int64(fact.games) if fact.kind == facts.SEASON else np.int64(-1)
             involvements += sign * np.int64(fact.goals + fact.assists)
     if minutes > 0:
         played = (season.until + season.day) // 2

@@ -37,7 +37,8 @@ class Forecast:
     def range(self, flow: int, share: float = 1.0) -> ranges.Range:
         """For this share of one flow's spend."""
         spread = self.spread * (1 + ranges.TIMING * (1 - share))
-        return ranges.Range.around(float(self.eur[flow]) * share, self.scale, spread)
+        middle = float(self.eur[flow]) * share**ranges.LUMPINESS
+        return ranges.Range.around(middle, self.scale, spread)
 
 
 Forecasts = dict[tuple[str, Window], Forecast]

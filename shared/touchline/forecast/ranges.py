@@ -22,10 +22,15 @@ DRIFT = 0.1
 """The share by which error variance grows with each further window ahead."""
 SHORT_HISTORY = 1.0
 """Error variance is multiplied by one plus this over the number of seasons known."""
-TIMING = 0.5
-"""How much less certain the last of a window is than the whole, as deals come early or late."""
 CORRELATION = 0.25
 """Between the errors of two flows of one league and window."""
+
+# These were chosen on the dated transfers from summer 2015 to January 2020.
+TIMING = 0.5
+"""How much less certain the last of a window is than the whole, as deals come early or late."""
+LUMPINESS = 1.15
+"""The share still to come is raised to this power: few deals are left, and their usual sum is
+below their mean."""
 
 
 def evened(eur: Floats, scale: Floats | float) -> Floats:

@@ -14,15 +14,19 @@ from touchline.ledger.facts import FACT, Rows
 # Compared as six little-endian words, facts order by day, then kind, then content; the
 # ``withdrawn`` byte is the least significant of all, so a withdrawal sorts just after its fact.
 _WORDS = FACT.itemsize // 8
+_RUNS_AT_ONCE = 256
+"""Joined into one buffer, which then stays in the processor's cache."""
 
 
 def settle(runs: Sequence[bytes]) -> tuple[Rows, Integers]:
     """Each run of packed facts settled, laid end to end, and the row at which each starts."""
-    words = np.frombuffer(b"".join(runs), np.int64).reshape(-1, _WORDS)
     lengths = np.fromiter(map(len, runs), np.int64, len(runs)) // FACT.itemsize
-    settled, starts = np.empty_like(words), np.zeros(len(runs) + 1, np.int64)
+    settled, starts = np.empty((lengths.sum(), _WORDS), np.int64), np.zeros(len(runs) + 1, np.int64)
     scratch = np.empty((3, lengths.max(initial=0)), np.int64)
-    _settle(words, lengths, scratch, settled, starts)
+    for first in range(0, len(runs), _RUNS_AT_ONCE):
+        some = slice(first, first + _RUNS_AT_ONCE)
+        words = np.frombuffer(b"".join(runs[some]), np.int64).reshape(-1, _WORDS)
+        _settle(words, lengths[some], scratch, settled, starts[first:])
     return settled[: starts[-1]].reshape(-1).view(FACT), starts
 
 
@@ -30,7 +34,7 @@ def settle(runs: Sequence[bytes]) -> tuple[Rows, Integers]:
 def _settle(
     words: Integers, lengths: Integers, scratch: Integers, settled: Integers, starts: Integers
 ) -> None:
-    first = kept = np.int64(0)
+    first, kept = np.int64(0), starts[0]
     for run in range(len(lengths)):
         side = _sort(words, first, lengths[run], scratch)
         for place in range(lengths[run]):

@@ -6,14 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-import igraph
 import numpy as np
 import pandas as pd
 
+from touchline.kernels import Integers
 from touchline.market.answers import NetworkKind, NetworkShape
 from touchline.market.survey import EVERYTHING, Market, Scope
+
+if TYPE_CHECKING:  # It brings matplotlib with it, so it is imported only when it is used.
+    import igraph
 
 ADULT = 18
 SAMPLED_CLUBS = 200
@@ -26,6 +29,8 @@ _generator = threading.Lock()
 @contextmanager
 def _seeded() -> Iterator[None]:
     """igraph has one random generator for the whole process."""
+    import igraph
+
     with _generator:
         igraph.set_random_number_generator(random.Random(0))
         yield
@@ -45,18 +50,16 @@ def links(deals: pd.DataFrame) -> pd.DataFrame:
     return between["fee_eur"].agg(deals="size", fee_eur="sum").astype("int64").reset_index()
 
 
-def graph_of(linked: pd.DataFrame) -> tuple[igraph.Graph, "pd.Index[str]"]:
-    """The directed graph, weighted by ``deals``, and the id of the club at each vertex."""
+def numbered(linked: pd.DataFrame) -> tuple[Integers, "pd.Index[str]"]:
+    """A row of the links' sellers and one of their buyers, as places among the clubs' ids."""
     ends, club_ids = pd.concat([linked["seller_id"], linked["buyer_id"]]).factorize(sort=True)
-    weights = {name: linked[name].tolist() for name in ("deals", "fee_eur")}
-    edges = ends.reshape(2, -1).T.tolist()
-    return igraph.Graph(len(club_ids), edges, directed=True, edge_attrs=weights), club_ids
+    return ends.reshape(2, -1), club_ids
 
 
 @dataclass(frozen=True, eq=False)
 class ClubNetwork:
     links: pd.DataFrame
-    graph: igraph.Graph
+    graph: "igraph.Graph"
     club_ids: "pd.Index[str]"
     leagues: "pd.Series[str]"
     """By vertex: the club's league in the latest season in which it dealt, if that is known."""
@@ -64,9 +67,13 @@ class ClubNetwork:
 
     @classmethod
     def of(cls, market: Market, kind: NetworkKind = "transfers", scope: Scope = EVERYTHING) -> Self:
+        import igraph
+
         deals = market.check(scope).of(of_kind(market.deals, kind))
         linked = links(deals)
-        graph, club_ids = graph_of(linked)
+        ends, club_ids = numbered(linked)
+        weights = {name: linked[name].tolist() for name in ("deals", "fee_eur")}
+        graph = igraph.Graph(len(club_ids), ends.T.tolist(), directed=True, edge_attrs=weights)
         sides = pd.concat(
             deals[[f"{side}_id", f"{side}_league_id", "window"]].set_axis(
                 ["club_id", "league_id", "window"], axis=1
@@ -78,11 +85,11 @@ class ClubNetwork:
         return cls(linked, graph, club_ids, latest.reindex(club_ids), countries)
 
     @cached_property
-    def _both_ways(self) -> igraph.Graph:
+    def _both_ways(self) -> "igraph.Graph":
         return self.graph.as_undirected(combine_edges="sum")
 
     @cached_property
-    def _partition(self) -> igraph.VertexClustering:
+    def _partition(self) -> "igraph.VertexClustering":
         with _seeded():
             return self._both_ways.community_leiden("modularity", weights="deals")
 

@@ -15,7 +15,7 @@ from scipy.sparse.linalg import eigsh
 
 from touchline.forecast.windows import WINDOWS_A_YEAR
 from touchline.kernels import Floats, Integers
-from touchline.market.networks import graph_of, links, of_kind
+from touchline.market.networks import links, numbered, of_kind
 from touchline.market.survey import Market
 
 SEASONS = 10
@@ -42,13 +42,12 @@ class ClubMap:
     @classmethod
     def of(cls, linked: pd.DataFrame) -> Self:
         """From `links`."""
-        graph, club_ids = graph_of(linked)
-        graph = graph.as_undirected(combine_edges="sum")
-        core = np.flatnonzero(np.array(graph.coreness()) >= FEWEST_PARTNERS)
-        if not len(core):
-            return cls(pd.DataFrame())
-        deals = graph.induced_subgraph(core.tolist()).get_adjacency_sparse("deals")
-        return cls(pd.DataFrame(_embedded(walks(sparse.csr_array(deals))), club_ids[core]))
+        ends, club_ids = numbered(linked)
+        deals = sparse.csr_array((linked["deals"], tuple(ends)), shape=(len(club_ids),) * 2)
+        deals += deals.T
+        while not (kept := np.diff(deals.indptr) >= FEWEST_PARTNERS).all():
+            deals, club_ids = deals[kept][:, kept], club_ids[kept]
+        return cls(pd.DataFrame(_embedded(walks(deals)) if len(club_ids) else None, club_ids))
 
     def similar(self, club_id: str, most: int = 10) -> pd.DataFrame:
         """A `SimilarClub` for each of the nearest. None for a club with too few partners."""

@@ -98,7 +98,8 @@ class GoalsModel:
     dispersion: float
     """Scales `Ability.variance` to cover how far ability drifts within a year."""
     accuracy: GoalsAccuracy | None = None
-    """Of the same model fitted before each of the last seasons, if there were enough before."""
+    """Of the same model fitted before each of the last seasons, if there were enough before, for
+    the players with five matches' minutes in the season before."""
 
     def ability(self, outings: Rows, profiles: Rows, who: Integers, days: Integers) -> Ability:
         """Of player ``who[i]`` for the year after ``days[i]``, from what was known through it."""

@@ -27,9 +27,12 @@ from touchline.models.ranges import EIGHTY
 
 SEASON_FORECAST = np.dtype([
     ("player", "i8"), ("eve", "i8"), ("goals_per_100", "f8"), ("shape", "f8"),
-    ("last_season", "f8"), ("minutes", "i8"), ("goals", "i8"),
+    ("last_season", "f8"), ("minutes_before", "i8"), ("minutes", "i8"), ("goals", "i8"),
 ])  # fmt: skip
 """Made on the ``eve`` of a season, beside last season's rate and what he went on to do."""
+
+FAIR_MINUTES = 450
+"""After fewer, last season's rate is a straw man: one goal in a cameo makes it absurd."""
 
 _TRIAL_SEASONS = 2
 
@@ -42,7 +45,8 @@ def train_goals(careers: Careers, context: Context, as_of: int) -> GoalsModel:
     eves = np.unique(followed_seasons(rows, season_eves(as_of))[1])[-_TRIAL_SEASONS:]
     with suppress(NotEnoughDataError):
         seasons = forecast_seasons(careers, context, rows, eves.tolist())
-        model = replace(model, accuracy=accuracy(seasons))
+        if len(fair := seasons[seasons["minutes_before"] >= FAIR_MINUTES]):
+            model = replace(model, accuracy=accuracy(fair))
     return model
 
 
@@ -73,6 +77,7 @@ def forecast_seasons(careers: Careers, context: Context, rows: Rows, eves: Seque
         for tally in ("minutes", "goals")
     )
     seasons["minutes"], seasons["goals"] = np.rint(minutes), np.rint(goals)
+    seasons["minutes_before"] = np.rint(minutes_before)
     seasons["last_season"] = PER_MINUTES * goals_before / minutes_before
     return seasons
 

@@ -130,7 +130,7 @@ def season_eves(before: int) -> list[int]:
 
 def in_year_after(rows: Rows, amounts: Floats, who: Integers, eves: Integers) -> Floats:
     """The sum over the outings that became known in the season after each 31 July."""
-    ends = (eves.astype("M8[D]").astype("M8[M]") + 13).astype("M8[D]").astype(np.int64) - 1
+    ends = _eve_of_month(eves, 13)
     return faded(rows, amounts, np.inf, who, ends) - faded(rows, amounts, np.inf, who, eves)
 
 
@@ -144,7 +144,13 @@ def followed_seasons(rows: Rows, eves: list[int]) -> tuple[Integers, Integers]:
 
 
 def year_before(eves: Integers) -> Integers:
-    return (eves.astype("M8[D]").astype("M8[M]") - 11).astype("M8[D]").astype(np.int64) - 1
+    return _eve_of_month(eves, -11)
+
+
+def _eve_of_month(days: Integers, months: int) -> Integers:
+    """The day before the month that is so many after each day's own."""
+    firsts = (days.astype("M8[D]").astype("M8[M]") + months).astype("M8[D]")
+    return np.asarray(firsts.astype(np.int64) - 1)
 
 
 def _fit_effects(lines: Rows, profiles: Rows) -> SettingEffects:

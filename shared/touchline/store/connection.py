@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import hiredis
 import redis
 import redis.asyncio
 from redis.backoff import NoBackoff
@@ -45,11 +46,23 @@ class Keys:
         self.probe = prefix + "probe"
 
 
+class _Packer:
+    """Hands a command straight to hiredis. redis-py would first inspect each argument in Python."""
+
+    @staticmethod
+    def pack(command: str, *arguments: Any) -> list[bytes]:
+        return [hiredis.pack_command((*command.split(), *arguments))]
+
+
 def connect(settings: Settings) -> Client:
     """A client that never resends a command: its caller must look again at what was written."""
     try:
         pool = redis.BlockingConnectionPool.from_url(
-            str(settings.redis), protocol=2, retry=Retry(NoBackoff(), 0), **_POOL
+            str(settings.redis),
+            protocol=2,
+            retry=Retry(NoBackoff(), 0),
+            command_packer=_Packer,
+            **_POOL,
         )
     except ValueError as error:
         raise InvalidInputError(f"Bad Redis URL: {error}") from None

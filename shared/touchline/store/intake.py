@@ -55,7 +55,7 @@ if #letters > 0 then
   in_slices(letters, function(_, ...) redis.call('LPUSH', dead_letters, ...) end)
   redis.call('LTRIM', dead_letters, 0, {DEAD_LETTERS_KEPT - 1})
 end
-if next(tables) then append(journal, change) end
+append(journal, change)
 for _, stretch in ipairs(stretches) do redis.call('HSET', offsets, stretch[1], stretch[3]) end
 redis.call('SET', log, identity)
 return 'written'
@@ -70,6 +70,8 @@ class Intake:
 
     def __init__(self, store: Store, identity: str) -> None:
         self._store, self._identity = store, identity
+        self._all_new = False
+        """Whether the last batch met no stored record. If so, the next is tried without a look."""
         self._commit = store.client.register_script(_COMMIT_LUA)
         if store.client.get(store.keys.log) not in (None, identity.encode()):
             raise InvalidInputError(
@@ -89,7 +91,7 @@ class Intake:
         for (kind, _), event in winners(events).items():
             contenders[kind].append(event)
         while (outcome := self._attempt(stretches, contenders, letters)) == b"raced":
-            pass  # Another worker changed one of these records: weigh against the new holder.
+            self._all_new = False  # A record is not as it was taken to be: weigh against it.
         return outcome == b"written"
 
     def _attempt(
@@ -99,7 +101,9 @@ class Intake:
         letters: Sequence[bytes],
     ) -> bytes:
         keys, packer = self._store.keys, Packer()
-        weighed = {kind: self._weigh(kind, events, packer) for kind, events in contenders.items()}
+        held = {kind: self._held(kind, events) for kind, events in contenders.items()}
+        self._all_new = not any(map(any, held.values()))
+        weighed = {kind: _weigh(events, held[kind], packer) for kind, events in contenders.items()}
         tables = {kind: table for kind, table in weighed.items() if table[0]}
         facts = packer.packed()
         change = Change(
@@ -107,7 +111,7 @@ class Intake:
             records={kind: table[0] for kind, table in tables.items()},
             earliest_day=earliest_day(b"".join(facts.values())),
             accepted_at=min(stretch.accepted_at for stretch in stretches),
-            backfill=any(stretch.more for stretch in stretches),
+            backlogs={stretch.partition: stretch.more for stretch in stretches},
         )
         batch = (
             [(str(one.partition), str(one.start), str(one.end)) for one in stretches],
@@ -130,22 +134,27 @@ class Intake:
         )
         return outcome
 
-    def _weigh(self, kind: str, events: list[Event], packer: Packer) -> Table:
-        """Keep the events that beat the stored record, and pack the facts that they change."""
-        held = self._store.fields(self._store.keys.records + kind, [event.id for event in events])
-        table: Table = [], [], []
-        for event, old in zip(events, held, strict=True):
-            body = encode(event)
-            if old is None:
-                packer.add(event)
-            elif old != body and outranks(event, holder := restore(old)):
-                packer.replace(holder, event)
-            else:
-                continue
-            table[0].append(event.id)
-            table[1].append(_string(old) if old else _ABSENT)
-            table[2].extend((event.id, _string(body)))
-        return table
+    def _held(self, kind: str, events: list[Event]) -> list[bytes | None]:
+        if self._all_new:
+            return [None] * len(events)
+        return self._store.fields(self._store.keys.records + kind, [event.id for event in events])
+
+
+def _weigh(events: list[Event], held: list[bytes | None], packer: Packer) -> Table:
+    """Keep the events that beat the stored record, and pack the facts that they change."""
+    table: Table = [], [], []
+    for event, old in zip(events, held, strict=True):
+        body = encode(event)
+        if old is None:
+            packer.add(event)
+        elif old != body and outranks(event, holder := restore(old)):
+            packer.replace(holder, event)
+        else:
+            continue
+        table[0].append(event.id)
+        table[1].append(_string(old) if old else _ABSENT)
+        table[2].extend((event.id, _string(body)))
+    return table
 
 
 _pack = msgspec.msgpack.Encoder().encode

@@ -4,6 +4,7 @@ Each entry names the one before it. A break in that chain means that the stream 
 that Redis was emptied or restored; the reader must then load afresh whatever it follows.
 """
 
+import time
 from typing import Generic, TypeVar
 
 import msgspec
@@ -16,6 +17,9 @@ Place = tuple[int, int]
 START: Place = (0, 0)
 
 KEPT_MS = 120_000
+BACKFILL_PATIENCE_SECONDS = 30
+BACKFILL_GAP_SECONDS = 3
+"""A backfill that falls silent for this long has been cut off."""
 
 APPEND_LUA = f"""
 local function append(stream, entry)
@@ -37,8 +41,8 @@ class Change(msgspec.Struct, array_like=True):
     """By type, the ids of the records that have a new winner."""
     earliest_day: int
     accepted_at: float
-    backfill: bool
-    """Whether much more is about to follow."""
+    backlogs: dict[int, bool]
+    """For each partition that it read, whether much more is about to follow."""
 
 
 class Update(msgspec.Struct, array_like=True):
@@ -108,3 +112,18 @@ class Tail(Generic[Entry]):
         if entries:
             self.place = entries[-1][0]
         return [entry for _, entry in entries]
+
+
+def past_backfill(journal: Tail[Change], wait: float) -> list[Change]:
+    """The next changes. A backfill is waited out: what was made of a part would be thrown away."""
+    changes = later = journal.read(wait)
+    backlogs: dict[int, bool] = {}
+    give_up = time.monotonic() + BACKFILL_PATIENCE_SECONDS
+    while later:
+        for change in later:
+            backlogs |= change.backlogs
+        if not any(backlogs.values()) or time.monotonic() > give_up:
+            break
+        later = journal.read(BACKFILL_GAP_SECONDS)
+        changes += later
+    return changes

@@ -3,6 +3,7 @@
 from enum import IntEnum, IntFlag, auto
 
 import numpy as np
+import numpy.typing as npt
 
 from touchline.context import Context
 from touchline.context.timeline import blank
@@ -10,7 +11,7 @@ from touchline.days import NO_DAY
 from touchline.features import Table, features
 from touchline.kernels import Integers
 from touchline.ledger.careers import Careers
-from touchline.ledger.facts import Rows
+from touchline.ledger.facts import NO_KEY, Rows
 from touchline.models import Models
 from touchline.models.development import grown
 from touchline.models.fees import FeeModel, euros
@@ -75,8 +76,10 @@ def appraise_fees(table: Table, fee_model: FeeModel | None) -> Rows:
     for field in ("club", "owner", "contract_until"):
         rows[field] = now[field]
     rows["data_through"], rows["market_value"] = now["last_fact_on"], now["value"]
-    rows["league"], rows["minutes_last_year"] = table.place["league"], table["minutes_last_year"]
     rows["status"] = _status(table, fee_model)
+    dormant = is_dormant(rows)
+    rows["league"] = np.where(dormant, NO_KEY, table.place["league"])
+    rows["minutes_last_year"] = np.where(dormant, np.nan, table["minutes_last_year"])
     rows["warnings"] = np.where(rows["status"], 0, _caveats(table, fee_model))
     if fee_model:
         quotes = fee_model.quoter(table).quote(table)
@@ -87,7 +90,7 @@ def appraise_fees(table: Table, fee_model: FeeModel | None) -> Rows:
 
 
 def _look_ahead(rows: Rows, table: Table, models: Models | None) -> None:
-    active = (rows["status"] == Status.ESTIMATED) | (rows["status"] == Status.NO_MODEL)
+    active = ~is_dormant(rows)
     rows["quality"] = np.where(active, table["quality"], np.nan)
     if models and models.quality:
         rows["quality_next_year"] = rows["quality"] + models.quality.change.predict(table)
@@ -97,6 +100,11 @@ def _look_ahead(rows: Rows, table: Table, models: Models | None) -> None:
         for field, change in changes.items():
             rows[field] = grown(rows["market_value"], change) * valued
         rows["chance_of_rise"] = np.where(valued, ahead.chance_of_rise, np.nan)
+
+
+def is_dormant(rows: Rows) -> npt.NDArray[np.bool]:
+    """Retired or long inactive. Nothing in such an appraisal comes from the context."""
+    return np.asarray((rows["status"] == Status.RETIRED) | (rows["status"] == Status.INACTIVE))
 
 
 def is_active(table: Table) -> Integers:

@@ -18,6 +18,7 @@ from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 from redis import RedisError
 
+from touchline.days import staleness
 from touchline.errors import UnavailableError
 from touchline.events import Download
 from touchline.store import OUTAGES, delays
@@ -31,7 +32,6 @@ from touchline_services.api.state import AsItIs, State
 router = APIRouter(tags=["status"])
 
 A_MOMENT_SECONDS = 2.0
-STALE_DAYS = 365
 
 
 @dataclass(frozen=True)
@@ -72,11 +72,7 @@ def _status(state: State, log: Literal["kafka", "embedded"], wait: float) -> Sta
     day, (valuers, _) = store.day(), marks(store, ["forecaster"])
     newest = max((mark.data_through for mark in valuers if mark.data_through), default=None)
     model, warnings = _model(state, day) if "ingest" not in laggards else (None, [])
-    if newest and (day - newest).days > STALE_DAYS:
-        warnings.append(
-            f"The newest data is from {newest}, over a year before the as-of day {day}, so "
-            f"players look inactive. Start with --as-of {newest} to value them as they were."
-        )
+    warnings += staleness(newest, day, "Start with --as-of {}")
     return Status(
         caught_up=not laggards,
         waiting_for=laggards,

@@ -1,0 +1,1 @@
+"""`make bench`: Touchline beside its rivals, on a fictional market. See docs/performance.md."""

@@ -1,0 +1,33 @@
+"""No request, however odd, gets a server error or an answer outside the OpenAPI document."""
+
+import subprocess
+import sys
+
+from tests.systems import started
+
+
+def test_generated_requests_cause_no_server_error(tmp_path, tiny_file, as_of):
+    # Known ids take the generated queries past the 404 of an unknown one.
+    (tmp_path / "schemathesis.toml").write_text(
+        '[parameters]\n"path.player_id" = "sim-p400"\n"path.club_id" = "sim-c3"\n'
+        '"path.league_id" = "sim-l1"\n'
+    )
+    with started(tmp_path / "home", "up", "--data", tiny_file, "--as-of", as_of) as system:
+        assert system.get("/v1/players/sim-p400/valuation")["fee"]
+        done = subprocess.run(
+            [
+                *(sys.executable, "-m", "schemathesis.cli", "run", f"{system.url}/openapi.json"),
+                f"--header=Authorization: Bearer {system.token}",
+                "--checks=not_a_server_error,response_schema_conformance",
+                "--exclude-path-regex=/v1/(stream|export)",
+                "--phases=coverage,fuzzing",
+                "--max-examples=15",
+                "--seed=1",
+            ],
+            cwd=tmp_path,
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0, done.stdout[-6_000:] + done.stderr
+        system.catch_up()
+        assert "restarting" not in system.transcript.read_text()

@@ -1,0 +1,66 @@
+"""The notebook library."""
+
+import pytest
+from msgspec.structs import replace
+
+import touchline
+from tests.sources.samples import examples
+from tests.systems import write_events
+from touchline.errors import InvalidInputError, NotEnoughDataError, NotFoundError
+from touchline.events import Player
+
+
+@pytest.fixture(scope="module")
+def notebook(tmp_path_factory, tiny_events):
+    """The variables that the docs' examples leave."""
+    folder, variables = tmp_path_factory.mktemp("notebook"), {}
+    (folder / "data").mkdir()
+    write_events(folder / "data" / "market.jsonl", tiny_events)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        for example in examples("library.md", "python"):
+            exec(example, variables)
+    return variables
+
+
+def test_a_study_gives_the_figures_of_a_running_system(notebook, system):
+    study, player = notebook["study"], notebook["dearest"]
+    served = system.get(f"/v1/players/{player}/valuation", buyer="sim-c2")
+    assert study.value(player, buyer="sim-c2")["fee_estimate_eur"] == served["fee"]["estimate_eur"]
+    open_market = notebook["players"].loc[player]
+    assert open_market["fee_high_eur"] == served["open_market_fee"]["high_eur"]
+    assert study.history(player).iloc[-1]["date"] == study.as_of
+    assert study.development().loc[player, "value_eur"] == open_market["development_value_eur"]
+    assert study.scorers()["name"].notna().all()
+    assert player not in set(study.comparables(player)["player_id"])
+
+
+def test_a_study_forecasts_three_flows_in_three_windows(notebook):
+    league = notebook["study"].forecasts().query("league_id == 'sim-l1'")
+    assert league["flow"].value_counts().to_dict() == {"inbound": 3, "outbound": 3, "internal": 3}
+    assert (league["spent_eur"] <= league["forecast_eur"]).all()
+
+
+@pytest.fixture
+def few(tmp_path):
+    ana = Player(id="1", name="Ana Ruiz")
+    events = [ana, replace(ana, id="2"), Player(id="3", name="Bo Ødegaard")]
+    return touchline.load(write_events(tmp_path / "few.jsonl", events), as_of="2024-07-31")
+
+
+def test_a_name_must_mean_one_player(few):
+    assert few.career("odegaard").player_ids == few.career(3).player_ids == ["3"]
+    with pytest.raises(InvalidInputError, match=r"Ana Ruiz \(1\), Ana Ruiz \(2\)"):
+        few.career("ruiz")
+    with pytest.raises(NotFoundError):
+        few.career("xyzzy")
+
+
+def test_too_little_data_says_what_is_missing(few):
+    with pytest.raises(NotEnoughDataError, match="no fee model"):
+        few.valuations()
+
+
+def test_old_data_gets_a_warning(tiny_file):
+    with pytest.warns(UserWarning, match='as_of="2024-07'):
+        touchline.load(tiny_file, as_of="2026-01-01")
