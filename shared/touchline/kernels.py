@@ -7,6 +7,7 @@ import numba
 import numpy as np
 import numpy.typing as npt
 
+Mask = npt.NDArray[np.bool]
 Integers = npt.NDArray[np.int64]
 Floats = npt.NDArray[np.float64]
 

@@ -93,7 +93,8 @@ def test_the_forest_agrees_with_xgboost(examples):
 
 
 def test_a_direction_holds_even_against_the_data(table):
-    recipe = Recipe(("age", "log_value"), 30, 3, 0.2, rising=("age",), network_share=0.5)
+    recipe = Recipe(("age", "log_value"), 30, 3, 0.2, rising=("age",))
+    recipe = replace(recipe, curves_share=0.5, keys=("log_value",))
     model = fit(recipe, table, np.sin(table["age"].astype(float) / 2))
     by_age = [model.predict(table.replaced(age=age)) for age in range(16, 40)]
     assert (np.diff(by_age, axis=0) >= -1e-12).all()

@@ -31,8 +31,11 @@ _TRADE = np.dtype([
 ])  # fmt: skip
 """Sums over earlier deals, and the highest fee, each deal faded by its age on ``day``."""
 
-_HABIT_DAYS, _LATELY_DAYS = 730.0, 180.0
-"""Half-lives: of how a party usually deals, and of how it has been dealing of late."""
+_CUSTOM_DAYS, _HABIT_DAYS, _LATELY_DAYS, _MOOD_DAYS = 2_500.0, 730.0, 180.0, 90.0
+"""Half-lives: of how a party has always dealt, usually deals and has been dealing of late, and of
+the whole market's mood."""
+EVERYONE = 1
+"""The one party of `Prices.mood`."""
 _WILDEST_PREMIUM = 1.5
 """One deal counts for no more than this log multiple of the usual fee."""
 _PRIOR_DEALS, _PRIOR_PREMIUMS = 1.5, 3.0
@@ -108,6 +111,9 @@ class Prices:
     club_sales_lately: Trade
     club_purchases_lately: Trade
     market_purchases_lately: Trade
+    club_sales_ever: Trade
+    club_purchases_ever: Trade
+    mood: Trade
 
     @classmethod
     def build(cls, deals: Rows, leagues: Leagues) -> Self:
@@ -118,6 +124,8 @@ class Prices:
         return cls(
             *(Trade.build(parties, deals, _HABIT_DAYS) for parties in habits),
             *(Trade.build(parties, deals, _LATELY_DAYS) for parties in (*clubs, buying)),
+            *(Trade.build(parties, deals, _CUSTOM_DAYS) for parties in clubs),
+            Trade.build(np.full(len(deals), EVERYONE), deals, _MOOD_DAYS),
         )
 
 

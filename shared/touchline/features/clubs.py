@@ -18,6 +18,9 @@ TOPICS = {
     "seller_fees": "Selling club",
     "seller_premium": "Selling club",
     "seller_record": "Selling club",
+    "seller_lasting_premium": "Selling club",
+    "value_over_seller_fees": "Selling club",
+    "value_over_seller_record": "Selling club",
     "seller_buying_fees": "Selling club",
     "seller_buying_premium": "Selling club",
     "seller_income": "Selling club",
@@ -36,6 +39,7 @@ BUYER_TOPICS = {
     "buyer_fees": "Buying club",
     "buyer_premium": "Buying club",
     "buyer_record": "Buying club",
+    "buyer_lasting_premium": "Buying club",
     "buyer_selling_fees": "Buying club",
     "buyer_recent_fees": "Buyer's recent dealings",
     "buyer_recent_premium": "Buyer's recent dealings",
@@ -49,6 +53,9 @@ BUYER_TOPICS = {
     "same_country": "Fit with the buyer",
     "going_home": "Fit with the buyer",
     "step_up": "Fit with the buyer",
+    "value_over_buyer_fees": "Fit with the buyer",
+    "value_over_buyer_record": "Fit with the buyer",
+    "value_over_buyer_squad": "Fit with the buyer",
 }
 
 _RATING_DAYS = 550
@@ -80,6 +87,9 @@ def columns(moment: Moment) -> Columns:
         "seller_fees": sales.log_fee,
         "seller_premium": sales.premium,
         "seller_record": sales.log_record,
+        "seller_lasting_premium": prices.club_sales_ever.at(seller, days).premium,
+        "value_over_seller_fees": moment.log_value - sales.log_fee,
+        "value_over_seller_record": moment.log_value - sales.log_record,
         "seller_buying_fees": purchases.log_fee,
         "seller_buying_premium": purchases.premium,
         "seller_income": _money(place, prices.club_sales_lately.at(seller, days).eur),
@@ -110,6 +120,7 @@ def buyer_columns(moment: Moment, buyers: Integers) -> Columns:
         "buyer_fees": purchases.log_fee,
         "buyer_premium": purchases.premium,
         "buyer_record": purchases.log_record,
+        "buyer_lasting_premium": prices.club_purchases_ever.at(buyers, days).premium,
         "buyer_selling_fees": sales.log_fee,
         "buyer_recent_fees": lately.log_fee,
         "buyer_recent_premium": lately.premium,
@@ -123,6 +134,9 @@ def buyer_columns(moment: Moment, buyers: Integers) -> Columns:
         "same_country": np.where(country, country == moment.place["country"], np.nan),
         "going_home": np.where(country, country == moment.profile["nationality"], np.nan),
         "step_up": strength - _strength(moment.rating, days),
+        "value_over_buyer_fees": moment.log_value - purchases.log_fee,
+        "value_over_buyer_record": moment.log_value - purchases.log_record,
+        "value_over_buyer_squad": moment.log_value - squad_level,
     }
 
 

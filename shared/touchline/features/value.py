@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from touchline.context.prices import EVERYONE
 from touchline.context.situation import fresh_value
 from touchline.context.timeline import blank
 from touchline.features.table import Columns, Moment, log_euros
@@ -26,6 +27,7 @@ TOPICS = {
     "below_peak": "Value trend",
     "years_valued": "Value trend",
     "price_index": "Market prices",
+    "market_mood": "Market prices",
     "day_of_year": "Time of year",
 }
 
@@ -58,6 +60,7 @@ def columns(moment: Moment) -> Columns:
         "below_peak": log_euros(past["peak"]) - latest,
         "years_valued": moment.years_since(past["first_on"]),
         "price_index": moment.context.squads.price_index(days),
+        "market_mood": moment.context.prices.mood.at(np.full(len(days), EVERYONE), days).premium,
         "day_of_year": (dates - dates.astype("datetime64[Y]")).astype(np.int64),
     }
 

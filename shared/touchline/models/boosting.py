@@ -1,7 +1,7 @@
 """The model behind every estimate: a straight line, and boosted trees on what it misses.
 
 Trees alone flatten out beyond their training data, and the line keeps going. A recipe may blend
-the two with a small network.
+the two with smooth curves.
 """
 
 from dataclasses import dataclass, replace
@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from touchline.features.table import Singles, Table
-from touchline.kernels import Floats, kernel
+from touchline.kernels import Floats, Mask, kernel
+from touchline.models.curves import Curves
 from touchline.models.forest import Forest
-from touchline.models.network import Network
 
 
 @dataclass(frozen=True)
@@ -27,18 +27,21 @@ class Recipe:
     """Errors well beyond this count in proportion, which aims at the median. None squares all."""
     column_share: float = 0.5
     """The share of the columns that each tree may use."""
+    fork_share: float = 1.0
+    """The share of a tree's columns that each fork may choose from."""
     rising: tuple[str, ...] = ()
     """Columns that can only raise the estimate as they grow."""
-    falling: tuple[str, ...] = ()
     linear: tuple[str, ...] = ()
     """The columns of the straight line. They must be among ``columns``."""
     ridge: float = 30.0
     """How many rows' worth of evidence says that each slope is zero."""
-    network_share: float = 0.0
-    """The network's weight in the blend."""
+    curves_share: float = 0.0
+    """The curves' weight in the blend."""
+    keys: tuple[str, ...] = ()
+    """The columns that the curves' slopes vary with."""
 
-    def direction(self, column: str) -> int:
-        return (column in self.rising) - (column in self.falling)
+    def are_rising(self, columns: tuple[str, ...]) -> Mask:
+        return np.isin(columns, self.rising)
 
 
 @dataclass(frozen=True)
@@ -49,12 +52,12 @@ class Boosted:
     slopes: Floats
     """For each column, applied to its distance from its centre. An unknown is at the centre."""
     forest: Forest
-    network: Network | None
+    curves: Curves | None
 
     def __post_init__(self) -> None:
         # Kernels do not check their indexes, so a damaged file must be stopped here.
         sizes = {len(self.columns), len(self.centres), len(self.slopes)}
-        sizes |= {len(self.network.centres)} if self.network else set()
+        sizes |= {len(self.curves.centres)} if self.curves else set()
         if len(sizes) > 1 or self.forest.inputs.max() >= 2 * len(self.columns):
             raise ValueError("a model reads columns that it does not have")
 
@@ -64,8 +67,8 @@ class Boosted:
         totals = np.full(len(table), self.intercept)
         _add_line(matrix, self.centres, self.slopes, totals)
         self.forest.add_to(totals, matrix)
-        if self.network:
-            self.network.add_to(totals, matrix)
+        if self.curves:
+            self.curves.add_to(totals, matrix)
         return totals
 
     def contributions(self, table: Table) -> tuple[float, dict[str, Floats]]:
@@ -73,8 +76,8 @@ class Boosted:
         matrix = table.matrix(self.columns)
         typical, moved = self.forest.contributions(matrix)
         moved += np.nan_to_num(matrix - self.centres[:, None]) * self.slopes[:, None]
-        if self.network:
-            at_rest, stirred = self.network.contributions(matrix)
+        if self.curves:
+            at_rest, stirred = self.curves.contributions(matrix)
             typical, moved = typical + at_rest, moved + stirred
         return self.intercept + typical, dict(zip(self.columns, moved, strict=True))
 
@@ -88,12 +91,13 @@ def fit(recipe: Recipe, table: Table, target: Floats, weights: Floats | None = N
     _add_line(matrix, centres, slopes, line)
     booster = grow(recipe, matrix, target - line, weights)
     forest = Forest.from_xgboost(bytes(booster.save_raw("json")), recipe.depth)
-    network, rest = None, 1 - recipe.network_share
-    if recipe.network_share:
-        directions = np.array([recipe.direction(name) for name in recipe.columns])
-        network = Network.fit(matrix, target, weights, directions).scaled(recipe.network_share)
+    curves, rest = None, 1 - recipe.curves_share
+    if recipe.curves_share:
+        keys = np.flatnonzero(np.isin(recipe.columns, recipe.keys))
+        curves = Curves.fit(matrix, target, weights, recipe.are_rising(recipe.columns), keys)
+        curves = curves.scaled(recipe.curves_share)
     forest = replace(forest, means=forest.means * np.float32(rest))
-    return Boosted(recipe.columns, rest * intercept, centres, rest * slopes, forest, network)
+    return Boosted(recipe.columns, rest * intercept, centres, rest * slopes, forest, curves)
 
 
 def grow(recipe: Recipe, matrix: Singles, target: Floats, weights: Floats) -> Any:
@@ -106,9 +110,10 @@ def grow(recipe: Recipe, matrix: Singles, target: Floats, weights: Floats) -> An
         "min_child_weight": recipe.min_leaf,
         "subsample": 0.8,
         "colsample_bytree": recipe.column_share,
+        "colsample_bynode": recipe.fork_share,
         "lambda": 10.0,
         "max_bin": 64,
-        "monotone_constraints": tuple(map(recipe.direction, recipe.columns)),
+        "monotone_constraints": tuple(map(int, recipe.are_rising(recipe.columns))),
         "base_score": 0.0,
         "nthread": 1,
         "seed": 0,
@@ -132,11 +137,10 @@ def _fit_line(
         centred = np.nan_to_num(matrix[used] - centres[used, None])
         spreads = np.maximum(centred.std(axis=1), 1e-3)
         rows = (centred / spreads[:, None] * np.sqrt(weights)).T
-        directions = np.array([recipe.direction(name) for name in recipe.linear])
         solved = lsq_linear(
             np.vstack([rows, np.sqrt(recipe.ridge) * np.eye(len(used))]),
             np.append((target - intercept) * np.sqrt(weights), np.zeros(len(used))),
-            (np.where(directions > 0, 0, -np.inf), np.where(directions < 0, 0, np.inf)),
+            (np.where(recipe.are_rising(recipe.linear), 0, -np.inf), np.inf),
             method="bvls",
         )
         # Rounded, so that the last bits of the linear algebra library do not reach the model.

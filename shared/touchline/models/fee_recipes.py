@@ -1,58 +1,52 @@
-"""What each fee model reads, and how it is grown. All chosen on deals before July 2021.
-
-Every column that the latest market value enters is given a direction, or left out if the data would
-have it lower the fee. Other things equal, a higher value therefore always means a higher fee.
-"""
+"""What each fee model reads, and how it is grown. All chosen on deals before July 2021."""
 
 from dataclasses import replace
 
-from touchline.features import career, clubs, form, player, value
+from touchline.features import GROUPS, career, clubs, form, player, value
 from touchline.models.boosting import Recipe
 
-_WITH_VALUE = ("log_value", "trend_half_year", "trend_year", "trend_two_years", "value_over_squad")
-_AGAINST_VALUE = ("below_peak", "squad_rank")
-_LEFT_OUT = (
-    "rise_since_bought", "value_over_last_fee", "rise_since_loaned", "last_change", "has_value",
-    "price_index",
-)  # fmt: skip
-
-_OPEN = tuple(
-    name
-    for group in (player, value, career, form, clubs)
-    for name in group.TOPICS
-    if name not in _LEFT_OUT
-)
-
 OPEN = Recipe(
-    _OPEN,
-    trees=480,
-    depth=5,
-    rate=0.032,
-    huber=0.5,
-    column_share=0.3,
-    rising=(*_WITH_VALUE, "contract_years"),
-    falling=_AGAINST_VALUE,
-    network_share=0.4,
+    tuple(name for group in GROUPS for name in group.TOPICS),
+    trees=400,
+    depth=6,
+    rate=0.036,
+    min_leaf=15,
+    huber=0.4,
+    column_share=0.4,
+    fork_share=0.3,
+    rising=("contract_years",),
+    curves_share=0.45,
+    keys=("log_value", "age"),
 )
-BUYER = replace(OPEN, columns=(*_OPEN, *clubs.BUYER_TOPICS))
+BUYER = replace(
+    OPEN,
+    columns=(*OPEN.columns, *clubs.BUYER_TOPICS),
+    keys=(*OPEN.keys, "buyer_fees", "buyer_had_him_on_loan"),
+)
+
+_OF_THE_LAST_YEAR = (
+    "log_value", "value_", "trend_", "rise_since_", "below_peak", "squad_rank", "last_change",
+    "last_premium", "last_fee_over_value_before",
+)  # fmt: skip
+"""How the names begin of the columns that a value from the last year enters."""
 
 
-def _without_value(recipe: Recipe) -> Recipe:
+def _without_value(*extra: str) -> Recipe:
     """For players with no fresh value. It learns from every deal, with the last year's hidden."""
-    hidden = {*_WITH_VALUE, *_AGAINST_VALUE, "value_half_year_ago", "value_when_loaned"}
-    hidden |= {"last_premium", "last_fee_over_value_before", "value_age"}
-    return replace(
-        recipe,
-        columns=(*(name for name in recipe.columns if name not in hidden), "has_value"),
+    plain = [name for group in (player, value, career, form, clubs) for name in group.TOPICS]
+    shown = (name for name in (*plain, *extra) if not name.startswith(_OF_THE_LAST_YEAR))
+    return Recipe(
+        (*shown, "value_year_ago", "value_year_ago_age"),
         trees=100,
+        depth=5,
         rate=0.1,
         huber=1.0,
+        column_share=0.3,
         rising=("contract_years", "value_year_ago"),
-        network_share=0.0,
     )
 
 
-UNVALUED_OPEN, UNVALUED_BUYER = _without_value(OPEN), _without_value(BUYER)
+UNVALUED_OPEN, UNVALUED_BUYER = _without_value(), _without_value(*clubs.BUYER_TOPICS)
 
 DIFFICULTY = (
     "log_value", "age", "position", "trend_year", "below_peak", "league_strength", "seller_fees",

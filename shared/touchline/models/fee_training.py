@@ -29,7 +29,7 @@ FEWEST_CONTRACTS = 300
 
 _FEWEST_TO_FIT = _FEWEST_TO_CALIBRATE = 50
 _FOLDS = 3
-_HALF_LIFE_YEARS = 5.0
+_HALF_LIFE_YEARS = 8.0
 _DEALS_PER_TREE = 10
 """Less data gets fewer, bolder trees."""
 _PEERS = 1_500
@@ -124,7 +124,8 @@ class FeeTrainer:
 def fit_pricer(examples: Examples, buyer: bool) -> Pricer:
     assumed = np.count_nonzero(~np.isnan(examples.table["contract_years"])) < FEWEST_CONTRACTS
     if assumed:
-        examples = replace(examples, table=examples.table.replaced(contract_years=np.nan))
+        blanked = examples.table.replaced(contract_years=np.nan, contract_age=np.nan)
+        examples = replace(examples, table=blanked)
     valued = examples.take(examples.valued)
     return Pricer(
         _fit(recipes.BUYER if buyer else recipes.OPEN, valued, anchor(valued.table)),

@@ -16,7 +16,7 @@ DEFAULT_CONTRACT_CURVE = (0.6, 1.0, 2.0, 3.0), (-0.44, -0.09, 0.10, 0.13)
 """Years left, and the effect on the log fee, as measured on Transfermarkt deals of 2021-24."""
 
 _ANCHOR = (1, 500_000, 25_000_000, MAX_EUR), (0.15, 0.4, 0.85)
-"""Market values, and between each two the least power of the value that the fee grows with.
+"""Market values, and between each two the power of the value that a fee starts out growing with.
 
 The cheapest players go for a fee only if a club rates them well above their value. For stars the
 deals run out, and this is all that is left to follow the value.
@@ -138,7 +138,7 @@ class FeeModel:
 
 
 def anchor(table: Table) -> Floats:
-    """The part of the log fee that follows the market value whatever the trees say."""
+    """The part of the log fee that follows the market value. The models learn the rest."""
     return np.interp(table["log_value"], _KNOTS, _HEIGHTS)
 
 

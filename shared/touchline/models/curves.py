@@ -1,0 +1,159 @@
+"""A sum of curves, one for each input, whose slopes vary with a few key inputs.
+
+It is smooth where trees are stepped, so their errors differ and a blend beats either. With ``z`` an
+input in standard deviations, its effect is::
+
+    sum(steps * ramps(z)) + sum((slopes * z + unknowns * is_unknown) * (1, key_1, key_2, ...))
+
+so a run of goals can count for more in a youngster, and a rich seller for less with a star.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from touchline.features.table import Singles
+from touchline.kernels import Floats, Integers, Mask, kernel
+
+_KNOTS = np.array([-3.5, -1.0, 0.0, 1.0, 3.5])
+"""In standard deviations. A curve is straight between knots, and flat beyond them."""
+_RAMPS = len(_KNOTS) - 1
+_AT_CENTRE = np.clip(0, _KNOTS[:-1], _KNOTS[1:])
+
+_PLAIN, _KEYED, _BEND, _FREE_BEND, _LEVEL = 0.05, 0.013, 0.04, 0.2, 10.0
+"""The size expected of each kind of weight before seeing data, in the target's units."""
+_NOISE = 0.25
+"""The variance that those sizes are weighed against."""
+_HUBER = 0.3
+_ROUNDS = 15
+
+
+@dataclass(frozen=True)
+class Curves:
+    centres: Floats
+    scales: Floats
+    keys: Integers
+    """The inputs that the slopes vary with."""
+    level: float
+    steps: Floats
+    """By input and ramp."""
+    slopes: Floats
+    """By input: the plain slope, and then its change with each key. ``unknowns`` are alike."""
+    unknowns: Floats
+
+    @classmethod
+    def fit(
+        cls, matrix: Singles, target: Floats, weights: Floats, rising: Mask, keys: Integers
+    ) -> Self:
+        """``matrix`` has a row for each input.
+
+        A ``rising`` input has only its ramps, none of which falls. It must not be a key.
+        """
+        missing = np.isnan(matrix)
+        counts = np.maximum((~missing).sum(axis=1), 1)
+        centres = np.nansum(matrix, axis=1, dtype=np.float64) / counts
+        centred = np.nan_to_num(matrix - centres[:, None])
+        scales = 1 / np.maximum(np.sqrt((centred**2).sum(axis=1) / counts), 1e-3)
+        standard = np.clip(centred * scales[:, None], _KNOTS[0], _KNOTS[-1]).astype(np.float32)
+
+        sizes = np.zeros((len(matrix), _RAMPS + 2 * (1 + len(keys))))
+        bends, slopes, unknowns = _parts(sizes)
+        bends[:], slopes[:], slopes[:, 0] = _BEND, _KEYED, _PLAIN
+        bends[keys] = bends[rising] = _FREE_BEND
+        unknowns[missing.any(axis=1)] = slopes[0]
+        slopes[rising] = sizes[missing.all(axis=1)] = 0
+
+        used = np.nonzero(sizes)
+        design = np.empty((len(used[0]) + 1, len(target)), np.float32)
+        design[-1] = _LEVEL
+        factors = np.vstack([np.ones(len(target), np.float32), standard[keys]])
+        for column, (z, unknown) in enumerate(zip(standard, missing, strict=True)):
+            ramps = np.clip(z, _KNOTS[:-1, None], _KNOTS[1:, None]) - _AT_CENTRE[:, None]
+            terms = np.vstack([ramps, z * factors, unknown * factors]) * sizes[column, :, None]
+            design[:-1][used[0] == column] = terms[sizes[column] > 0]
+        bound = rising[used[0]] & (used[1] < _RAMPS)
+        solved = _robust_ridge(design, target, weights, np.append(bound, False))
+        sizes[used] *= solved[:-1]
+        return cls(centres, scales, keys, _LEVEL * float(solved[-1]), *map(np.array, _parts(sizes)))
+
+    def scaled(self, share: float) -> Self:
+        parts = {name: share * getattr(self, name) for name in ("steps", "slopes", "unknowns")}
+        return replace(self, level=share * self.level, **parts)
+
+    def add_to(self, totals: Floats, matrix: Singles) -> None:
+        totals += self.level
+        self._add_effects(matrix, totals[None])
+
+    def contributions(self, matrix: Singles) -> tuple[float, Floats]:
+        """The result for an average row, and how far each input moved each row away from that."""
+        effects = np.zeros(matrix.shape)
+        self._add_effects(matrix, effects)
+        return self.level, effects
+
+    def _add_effects(self, matrix: Singles, effects: Floats) -> None:
+        keyed = (matrix[self.keys] - self.centres[self.keys, None]) * self.scales[self.keys, None]
+        keyed = np.where(np.isnan(keyed), 0, keyed.clip(_KNOTS[0], _KNOTS[-1]))
+        weights = self.steps, self.slopes, self.unknowns
+        scratch = np.empty((2, matrix.shape[1]))
+        _add_effects(matrix, self.centres, self.scales, keyed, *weights, scratch, effects)
+
+
+def _parts(weights: Floats) -> list[Floats]:
+    """Views of the steps, slopes and unknowns."""
+    return [weights[:, :_RAMPS], *np.split(weights[:, _RAMPS:], 2, axis=1)]
+
+
+def _robust_ridge(design: Singles, target: Floats, weights: Floats, bound: Mask) -> Floats:
+    """Minimise the pseudo-Huber loss. A ``bound`` term that comes out negative is dropped.
+
+    Each round fits the last fit plus its tamed errors, so one factorisation serves them all.
+    """
+    from scipy.linalg import cho_factor, cho_solve
+
+    roots = np.sqrt(weights).astype(np.float32)
+    design *= roots
+    gram = (design @ design.T).astype(np.float64) + _NOISE * np.eye(len(design))
+    solved, kept = np.zeros(len(design)), np.ones(len(design), bool)
+    while True:
+        factor, aim = cho_factor(gram[np.ix_(kept, kept)]), target
+        for _ in range(_ROUNDS):
+            solved[kept] = cho_solve(factor, (design @ (roots * aim).astype(np.float32))[kept])
+            fitted = solved.astype(np.float32) @ design / roots
+            aim = fitted + (target - fitted) / np.hypot(1, (target - fitted) / _HUBER)
+        if not (wrong := bound & (solved < 0)).any():
+            return solved
+        solved[wrong], kept[wrong] = 0, False
+
+
+@kernel
+def _add_effects(
+    matrix: Singles,
+    centres: Floats,
+    scales: Floats,
+    keyed: Floats,
+    steps: Floats,
+    slopes: Floats,
+    unknowns: Floats,
+    scratch: Floats,
+    effects: Floats,
+) -> None:
+    """``effects`` has a row for each input, or one row for their sum."""
+    standard, unknown = scratch[0], scratch[1]
+    for column in range(len(matrix)):
+        values, sums = matrix[column], effects[column % len(effects)]
+        centre, scale = centres[column], scales[column]
+        slope, if_unknown = slopes[column, 0], unknowns[column, 0]
+        for row in range(len(sums)):
+            z = (values[row] - centre) * scale
+            unknown[row] = np.isnan(z)
+            standard[row] = 0.0 if np.isnan(z) else max(_KNOTS[0], min(z, _KNOTS[-1]))
+            sums[row] += slope * standard[row] + if_unknown * unknown[row]
+        for ramp in range(_RAMPS):
+            step, low, high = steps[column, ramp], _KNOTS[ramp], _KNOTS[ramp + 1]
+            for row in range(len(sums)):
+                sums[row] += step * (max(low, min(standard[row], high)) - _AT_CENTRE[ramp])
+        for key in range(len(keyed)):
+            slope, if_unknown = slopes[column, 1 + key], unknowns[column, 1 + key]
+            for row in range(len(sums)):
+                sums[row] += keyed[key, row] * (slope * standard[row] + if_unknown * unknown[row])
