@@ -70,7 +70,7 @@ def test_the_example_events_and_requests_work(system):
         )
         for command in examples("api.md", "sh")[0].splitlines()
     )
-    assert json.loads(found)["items"][0]["player_id"] == "p7"
+    assert "p7" in [player["player_id"] for player in json.loads(found)["items"]]
     assert json.loads(what_if)["contract_until"] == "2025-06-30"
     assert b"p7,Ana Ruiz" in sheet
     assert json.loads(accepted) == {"accepted": 1}

@@ -57,7 +57,7 @@ def test_a_name_must_mean_one_player(few):
 
 
 def test_too_little_data_says_what_is_missing(few):
-    with pytest.raises(NotEnoughDataError, match="no fee model"):
+    with pytest.raises(NotEnoughDataError, match="fees need 150 transfers"):
         few.valuations()
 
 

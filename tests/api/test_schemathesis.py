@@ -5,15 +5,15 @@ import sys
 
 from tests.systems import started
 
+KNOWN = ("player_id", "club_id", "league_id")
+
 
 def test_generated_requests_cause_no_server_error(tmp_path, tiny_file, as_of):
-    # Known ids take the generated queries past the 404 of an unknown one.
-    (tmp_path / "schemathesis.toml").write_text(
-        '[parameters]\n"path.player_id" = "sim-p400"\n"path.club_id" = "sim-c3"\n'
-        '"path.league_id" = "sim-l1"\n'
-    )
     with started(tmp_path / "home", "up", "--data", tiny_file, "--as-of", as_of) as system:
-        assert system.get("/v1/players/sim-p400/valuation")["fee"]
+        # Known ids take the generated queries past the 404 of an unknown one.
+        dearest = system.get("/v1/valuations")["items"][0]
+        ids = [f'"path.{name}" = "{dearest[name]}"' for name in KNOWN]
+        (tmp_path / "schemathesis.toml").write_text("\n".join(["[parameters]", *ids]))
         done = subprocess.run(
             [
                 *(sys.executable, "-m", "schemathesis.cli", "run", f"{system.url}/openapi.json"),

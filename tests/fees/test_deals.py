@@ -5,6 +5,7 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 from msgspec.structs import replace
+from threadpoolctl import threadpool_limits
 
 from tests.fees.markets import BUYER, SELLER, career_of, desk_of, moved, of, regular, valued
 from touchline import events
@@ -24,7 +25,8 @@ def test_a_past_deal_is_judged_by_a_model_trained_before_it(desk, names, tiny_le
     start = desk.models.fee_record.first_day
     examples = Examples.gather(tiny_ledger.careers, desk.context)
     first = examples.between(start, np.inf).take(np.array([0]))
-    earlier_model = fit_pricer(examples.before(start), buyer=False)
+    with threadpool_limits(1, "blas"):
+        earlier_model = fit_pricer(examples.before(start), buyer=False)
     (move,) = (
         one for one in paid if (one.player_id, day_of(one.date)) == (*first.player_ids, start)
     )

@@ -4,6 +4,12 @@ from contextlib import ExitStack
 
 import pytest
 import trustme
+from cryptography.hazmat.primitives.serialization import (
+    Encoding,
+    NoEncryption,
+    PrivateFormat,
+    load_pem_private_key,
+)
 
 from tests import servers
 from tests.systems import started
@@ -22,7 +28,10 @@ def secured(tmp_path_factory):
     folder, authority = tmp_path_factory.mktemp("secured"), trustme.CA()
     ca, pem, (port,) = folder / "ca.pem", folder / "server.pem", free_ports(0)
     authority.cert_pem.write_to_path(ca)
-    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
+    issued = authority.issue_cert("127.0.0.1")
+    key = load_pem_private_key(issued.private_key_pem.bytes(), None)
+    for_java = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    pem.write_bytes(for_java + issued.cert_chain_pems[0].bytes())
     broker = private_kafka(
         folder / "kafka",
         print,

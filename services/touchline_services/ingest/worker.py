@@ -59,6 +59,7 @@ async def _on_kafka(ingest: Ingest, store: Store, settings: Settings) -> None:
     from touchline.log.kafka import Topics
 
     events = Topics.of(settings).events
+    settings.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     app = _App(
         f"touchline-ingest-{events}",
         broker=[f"kafka://{address}" for address in str(settings.kafka).split(",")],

@@ -1,6 +1,7 @@
 """What the fee model leans on, and how it answers to one thing at a time."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ import pandas as pd
 from touchline.backtest.fees_walk import Step
 from touchline.backtest.report import Chart, Sheet
 from touchline.features import TOPICS, Table
+from touchline.features.career import with_contract
 from touchline.kernels import Floats
 
 if TYPE_CHECKING:
@@ -54,13 +56,17 @@ def _shuffled(table: Table, topic: str, order: np.ndarray) -> Table:
 def dependence(steps: list[Step], column: str, grid: Sequence[float]) -> Floats:
     """The mean change in the open-market fee, as a share, with the column set to each value."""
 
-    def mean_log(**changed: float) -> float:
-        logs = [
-            step.model.open.pricer.predict(step.valued.table.replaced(**changed)) for step in steps
-        ]
+    def set_to(point: float, table: Table) -> Table:
+        if column == "contract_years":
+            return with_contract(table, point)
+        return table.replaced(**{column: point})
+
+    def mean_log(change: Callable[[Table], Table]) -> float:
+        logs = [step.model.open.pricer.predict(change(step.valued.table)) for step in steps]
         return float(np.concatenate(logs).mean())
 
-    return np.expm1(np.array([mean_log(**{column: point}) for point in grid]) - mean_log())
+    as_it_was = mean_log(lambda table: table)
+    return np.array([math.expm1(mean_log(partial(set_to, point)) - as_it_was) for point in grid])
 
 
 def insights(steps: list[Step]) -> Iterator[Sheet | Chart]:

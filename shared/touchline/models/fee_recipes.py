@@ -5,28 +5,33 @@ from dataclasses import replace
 from touchline.features import GROUPS, career, clubs, form, player, value
 from touchline.models.boosting import Recipe
 
+_CONTRACT = ("contract_years", "contract_hold")
+
 OPEN = Recipe(
-    tuple(name for group in GROUPS for name in group.TOPICS),
-    trees=400,
+    # How old the contract's record is would let a renewal lower the fee.
+    tuple(name for group in GROUPS for name in group.TOPICS if name != "contract_age"),
+    trees=500,
     depth=6,
-    rate=0.036,
+    rate=0.032,
     min_leaf=15,
     huber=0.4,
     column_share=0.4,
     fork_share=0.3,
-    rising=("contract_years",),
+    rising=_CONTRACT,
     curves_share=0.45,
     keys=("log_value", "age"),
 )
 BUYER = replace(
     OPEN,
     columns=(*OPEN.columns, *clubs.BUYER_TOPICS),
+    trees=750,  # It is asked one question at a time, so it can afford more.
+    rate=0.023,
     keys=(*OPEN.keys, "buyer_fees", "buyer_had_him_on_loan"),
 )
 
 _OF_THE_LAST_YEAR = (
     "log_value", "value_", "trend_", "rise_since_", "below_peak", "squad_rank", "last_change",
-    "last_premium", "last_fee_over_value_before",
+    "last_premium", "last_fee_over_value_before", "cost_over_value", "book_over_value",
 )  # fmt: skip
 """How the names begin of the columns that a value from the last year enters."""
 
@@ -42,7 +47,7 @@ def _without_value(*extra: str) -> Recipe:
         rate=0.1,
         huber=1.0,
         column_share=0.3,
-        rising=("contract_years", "value_year_ago"),
+        rising=(*_CONTRACT, "value_year_ago"),
     )
 
 

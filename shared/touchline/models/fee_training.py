@@ -124,7 +124,7 @@ class FeeTrainer:
 def fit_pricer(examples: Examples, buyer: bool) -> Pricer:
     assumed = np.count_nonzero(~np.isnan(examples.table["contract_years"])) < FEWEST_CONTRACTS
     if assumed:
-        blanked = examples.table.replaced(contract_years=np.nan, contract_age=np.nan)
+        blanked = examples.table.replaced(contract_years=np.nan, contract_hold=np.nan)
         examples = replace(examples, table=blanked)
     valued = examples.take(examples.valued)
     return Pricer(

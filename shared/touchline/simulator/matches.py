@@ -5,10 +5,10 @@ Arrays here have a row for each side, home then away, and a column for each play
 
 import numpy as np
 
-from touchline.kernels import Floats, Integers
+from touchline.kernels import Floats, Integers, Mask
 from touchline.simulator.calendar import Half
 from touchline.simulator.players import GOALKEEPER, skill
-from touchline.simulator.tables import LINE, Mask, Table, table
+from touchline.simulator.tables import LINE, Table, table
 from touchline.simulator.trading import Window
 from touchline.simulator.world import World
 

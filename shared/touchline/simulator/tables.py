@@ -12,7 +12,6 @@ from touchline.kernels import Integers
 from touchline.ledger.facts import TRANSFER_KINDS
 
 Table = npt.NDArray[Any]
-Mask = npt.NDArray[np.bool_]
 
 NOWHERE, UNATTACHED, RETIREMENT = -1, -2, -3
 """What stands in place of a club. Being negative, they index the end of a list of clubs."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from touchline.days import DAYS_PER_YEAR
-from touchline.kernels import Integers
+from touchline.kernels import Integers, Mask
 from touchline.simulator import prices
 from touchline.simulator.calendar import Half, deal_days, june_30
 from touchline.simulator.players import age, retirement_chance, skill
@@ -19,7 +19,6 @@ from touchline.simulator.tables import (
     RETIREMENT,
     UNATTACHED,
     UNDISCLOSED,
-    Mask,
     Table,
 )
 from touchline.simulator.world import World

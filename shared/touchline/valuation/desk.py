@@ -11,6 +11,7 @@ from touchline.days import DAYS_PER_YEAR, NO_DAY, date_of, day_of
 from touchline.errors import InvalidInputError, NotEnoughDataError, NotFoundError
 from touchline.events.football import CLUB_STATES
 from touchline.features import Table, features
+from touchline.features.career import with_contract
 from touchline.ledger.careers import Careers
 from touchline.ledger.facts import key_of
 from touchline.models import Models
@@ -75,4 +76,4 @@ def _under_contract(row: Table, until: int) -> Table:
     situation = row.situation.copy()
     situation["free_agent"] = years <= 0
     situation["contract_until"] = until if years > 0 else NO_DAY
-    return replace(row, situation=situation).replaced(contract_years=max(years, 0))
+    return with_contract(replace(row, situation=situation), max(years, 0))

@@ -13,6 +13,7 @@ import numpy as np
 from touchline.days import DAYS_PER_YEAR, NO_DAY, date_of, day_of
 from touchline.errors import NotEnoughDataError
 from touchline.features import TOPICS, Table, features
+from touchline.features.career import with_contract
 from touchline.forecast.windows import Calendar, label
 from touchline.kernels import Floats, Integers
 from touchline.ledger.careers import Careers
@@ -77,7 +78,7 @@ def selling(
     left = np.maximum(developed["contract_years"] - (days - desk.day) / DAYS_PER_YEAR, 0)
     bound = ~free & ((ends == NO_DAY) | (ends >= days))
     unaged = euros(quoter.quote(developed).logs) * (not free)
-    fees, lows, highs = bound * _fees(quoter, developed.replaced(contract_years=left), ahead, years)
+    fees, lows, highs = bound * _fees(quoter, with_contract(developed, left), ahead, years)
     best = int(fees.argmax())
     sales = [
         Sale(
@@ -134,7 +135,11 @@ def _developed(
     supposed = Careers.unpack({career.player_ids[0]: known.tobytes() + revalued.tobytes()})
     him = np.zeros(len(days), np.int64)
     later = features(supposed, desk.context, days, him)
-    moving = {name: one for name, one in later.columns.items() if TOPICS[name] in _MOVING_TOPICS}
+    moving = {
+        name: column
+        for name, column in later.columns.items()
+        if TOPICS[name] in _MOVING_TOPICS or name.startswith("value_over_")
+    }
     return today.take(him).replaced(**moving)
 
 
