@@ -118,7 +118,7 @@ def rows_of(state: State, table: pd.DataFrame, kind: type[Row]) -> list[Row]:
         "club_id": state.club_name,
         "league_id": state.league_name,
     }
-    dates = {name: table[name].dt.date for name in table.select_dtypes("datetime")}
+    dates = {name: table[name].dt.date for name in table.select_dtypes("datetime").columns}
     rows = table.assign(**dates).astype(object).where(table.notna(), None).to_dict("records")
     for column in table.columns:
         for ending, namer in namers.items():

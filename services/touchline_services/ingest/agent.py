@@ -7,11 +7,12 @@ waits for this one's acknowledgement, so a batch that was not written is simply 
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import cast
 
 import msgspec
 import structlog
 from faust import Stream
-from faust.types import TP, ConsumerMessage, Message
+from faust.types import TP, ConsumerMessage, Message, StreamT
 
 from touchline.events import Event, decode
 from touchline.log import Log, Stretch
@@ -53,9 +54,9 @@ class Ingest:
     def __init__(self, store: Store, log: Log) -> None:
         self._intake, self._log = Intake(store, log.identity()), log
 
-    async def agent(self, fetches: Stream[Fetch]) -> None:
-        async for event in fetches.noack().events():
-            fetch: Fetch = event.message.value  # type: ignore[assignment]
+    async def agent(self, fetches: StreamT[Fetch]) -> None:
+        async for event in cast(Stream[Fetch], fetches).noack().events():
+            fetch: Fetch = event.message.value
             try:
                 self.apply(fetch.stretches)
             except OUTAGES as error:

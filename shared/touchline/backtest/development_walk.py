@@ -86,8 +86,8 @@ def best_tenth(rows: pd.DataFrame) -> "pd.Series[bool]":
 
 def gain(truth: "pd.Series[float]", change: "pd.Series[float]") -> float | None:
     """The share by which the RMSE is below that of forecasting no change."""
-    baseline = rmse(truth.to_numpy(np.float64))
-    return 1 - rmse((truth - change).to_numpy(np.float64)) / baseline if baseline else None
+    baseline = rmse(np.asarray(truth, float))
+    return 1 - rmse(np.asarray(truth - change, float)) / baseline if baseline else None
 
 
 def held(rows: pd.DataFrame) -> float:

@@ -62,12 +62,12 @@ def judge(
 
 
 def _logs(rows: pd.DataFrame, amount: str) -> Floats:
-    return np.log(rows[f"{amount}_eur"].to_numpy(float))
+    return np.asarray(np.log(rows[f"{amount}_eur"]), float)
 
 
 def _inside(rows: pd.DataFrame, estimate: str, level: str = "") -> Floats:
     low, high = (rows[f"{estimate}_{side}{level}_eur"] for side in ("low", "high"))
-    return rows["fee_eur"].between(low, high).to_numpy(float)
+    return np.asarray(rows["fee_eur"].between(low, high), float)
 
 
 def _score(rows: pd.DataFrame, estimate: str) -> FeeScore:

@@ -101,7 +101,7 @@ def comparison(steps: list[Step], progress: Callable[[str], None]) -> Sheet:
 
     rows = [
         row(name, selection, logs[name, selection, True], logs[name, selection, False])
-        for name, selection, pooled in logs.columns
+        for name, selection, pooled in frames[0].columns.to_numpy()
         if pooled
     ]
     return Sheet(
@@ -136,7 +136,8 @@ def _prepared(known: Examples, judged: Examples) -> list[pd.DataFrame]:
         for one in (known, judged)
     )
     past = past.loc[:, (past.tail(_DONORS).isna().mean() <= _MOST_MISSING) & (past.std() > 0)]
-    past = past.loc[:, ~np.triu(past.corr().abs() > _MOST_ALIKE, 1).any(axis=0)]
+    _, repeats = np.nonzero(np.triu(past.corr().abs() > _MOST_ALIKE, 1))
+    past = past.drop(columns=past.columns[repeats])
     filler = make_pipeline(StandardScaler(), KNNImputer()).set_output(transform="pandas")
     filler.fit(past.tail(_DONORS))
     return [

@@ -120,13 +120,13 @@ class Prices:
         days = deals["day"].astype(np.int64)
         clubs = deals["seller"], deals["buyer"]
         selling, buying = (leagues.at(side, days)["market"] for side in clubs)
-        habits = *clubs, selling, buying, deals["nationality"]
-        return cls(
-            *(Trade.build(parties, deals, _HABIT_DAYS) for parties in habits),
-            *(Trade.build(parties, deals, _LATELY_DAYS) for parties in (*clubs, buying)),
-            *(Trade.build(parties, deals, _CUSTOM_DAYS) for parties in clubs),
-            Trade.build(np.full(len(deals), EVERYONE), deals, _MOOD_DAYS),
-        )
+        parties = {
+            _HABIT_DAYS: (*clubs, selling, buying, deals["nationality"]),
+            _LATELY_DAYS: (*clubs, buying),
+            _CUSTOM_DAYS: clubs,
+            _MOOD_DAYS: (np.full(len(deals), EVERYONE),),
+        }
+        return cls(*(Trade.build(one, deals, fade) for fade in parties for one in parties[fade]))
 
 
 @kernel

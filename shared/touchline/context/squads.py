@@ -60,7 +60,7 @@ class Squads:
         if not len(levels):
             return np.zeros(len(days))
         index = np.nan_to_num(self.price_index(np.append(days, today)), nan=levels[0])
-        return np.subtract(index[-1], index[:-1])
+        return np.asarray(index[-1] - index[:-1])
 
 
 def _census_days(first: int, day: int) -> Integers:

@@ -135,7 +135,7 @@ def _add_season(
         played = (season.until + season.day) // 2
         matches = fade * minutes / 90
         games_played = max(fade * games, matches)
-        _add_minutes(record, club, matches, games_played, fade * max(involvements, 0), played)
+        _add_minutes(record, club, matches, games_played, fade * max(int(involvements), 0), played)
 
 
 @kernel

@@ -10,7 +10,7 @@ import numpy.typing as npt
 
 from touchline.context import Context
 from touchline.days import DAYS_PER_YEAR, NO_DAY
-from touchline.kernels import Floats, Integers
+from touchline.kernels import Floats, Integers, Mask
 from touchline.ledger.careers import Careers
 from touchline.ledger.facts import Rows
 
@@ -48,9 +48,9 @@ class Moment:
         return log_euros(self.situation["value"])
 
     @cached_property
-    def lately_on_loan(self) -> npt.NDArray[np.bool]:
+    def lately_on_loan(self) -> Mask:
         """On loan, or back so recently that the borrowing club may yet buy him."""
-        return self.days - self.situation["loan_seen_on"] <= _WINDOW_DAYS
+        return np.asarray(self.days - self.situation["loan_seen_on"] <= _WINDOW_DAYS)
 
     def years_since(self, days: npt.NDArray[Any]) -> Floats:
         return np.where(days == NO_DAY, np.nan, (self.days - days) / DAYS_PER_YEAR)

@@ -97,4 +97,5 @@ def _covariance(some: Cells, known: Cells) -> Floats:
 
 def _typical(usual: Floats) -> Floats:
     """By window, half the size of the series that the average euro is in."""
-    return np.maximum(np.nansum(usual**2, (0, 1)) / np.maximum(np.nansum(usual, (0, 1)), 1), 2) / 2
+    size: Floats = np.nansum(usual**2, (0, 1)) / np.maximum(np.nansum(usual, (0, 1)), 1)
+    return np.maximum(size, 2) / 2

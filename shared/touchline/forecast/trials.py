@@ -15,7 +15,7 @@ from touchline.forecast.levels import drifting_levels
 from touchline.forecast.predictors import average_series, lagged, usual_level
 from touchline.forecast.trend import prophet
 from touchline.forecast.windows import label
-from touchline.kernels import Floats
+from touchline.kernels import Floats, Mask
 
 Member = Callable[[History, Fits], Floats]
 LAST_YEAR = "same window last year"
@@ -130,7 +130,7 @@ class Trials:
         )
 
     @cached_property
-    def _walked(self) -> tuple[Floats, Floats]:
+    def _walked(self) -> tuple[Floats, Mask]:
         """The blend in each trial, and whether its range held, from the trials before it."""
         blend, spreads = np.full(self.history.eur.shape, np.nan), np.zeros(self.tried.shape[-1])
         for at in _latest(self.history)[WARM_UP:]:

@@ -1,6 +1,6 @@
 """Where the money goes."""
 
-from collections.abc import Hashable
+from typing import Any
 
 import pandas as pd
 
@@ -15,7 +15,7 @@ def league_flows(market: Market, scope: Scope = EVERYTHING) -> pd.DataFrame:
     return table.sort_values("fee_eur", ascending=False, kind="stable", ignore_index=True)
 
 
-def money(deals: pd.DataFrame, by: list["pd.Series[Hashable]"]) -> pd.DataFrame:
+def money(deals: pd.DataFrame, by: list["pd.Series[Any]"]) -> pd.DataFrame:
     """Fees, loan fees included, and how many deals had one or did not disclose theirs."""
     fees = deals["fee_eur"]
     parts = {"fee_eur": fees, "paid_deals": fees > 0, "undisclosed_deals": fees.isna()}

@@ -31,7 +31,7 @@ def listed_market(deals: Iterable[Deal], as_of: date) -> Market:
     )
     fees = rows["fee_eur"].mask(rows["other_club"].isin(NO_CLUB_NAMES) & rows["fee_eur"].isna(), 0)
     moves = rows.assign(
-        date=pd.NaT,
+        date=np.datetime64("NaT", "s"),
         seller_id=other.where(bought, rows["club"]),
         buyer_id=rows["club"].where(bought, other),
         kind=np.select([rows["loan"] > 0, fees == 0], ["loan", "free"], "permanent"),

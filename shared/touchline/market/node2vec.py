@@ -53,7 +53,7 @@ class ClubMap:
         """A `SimilarClub` for each of the nearest. None for a club with too few partners."""
         if club_id not in self.vectors.index:
             return pd.DataFrame({"club_id": [], "similarity": []})
-        cosines = (self.vectors @ self.vectors.loc[club_id]).drop(club_id).round(3)
+        cosines = pd.Series(self.vectors @ self.vectors.T[club_id]).drop(club_id).round(3)
         return cosines.nlargest(most).rename_axis("club_id").reset_index(name="similarity")
 
 

@@ -38,7 +38,8 @@ def windows_at(days: Integers) -> Integers:
 
 def census_days(windows: Integers, as_of: date) -> Integers:
     """The last day that each window owns, early in November or April, or else the as-of day."""
-    return np.minimum(_usual_days()[1][windows - _WINDOWS.start], day_of(as_of))
+    last: Integers = _usual_days()[1][windows - _WINDOWS.start]
+    return np.minimum(last, day_of(as_of))
 
 
 def moves(careers: Careers, ids: Mapping[int, str], as_of: date) -> pd.DataFrame:
@@ -135,7 +136,7 @@ def _about(careers: Careers, who: Integers, days: Integers) -> dict[str, object]
     ages = (days - born + 0.75) // DAYS_PER_YEAR
     positions = careers.profiles["position"].astype(np.int8)[who] - 1
     return {
-        "player_id": pd.Index(careers.player_ids, dtype="str").take(who),
+        "player_id": pd.Index(list(careers.player_ids), dtype="str").take(who),
         "position": pd.Categorical.from_codes(positions, pd.Index(facts.POSITIONS[1:])),
         "age": np.where(born == NO_DAY, np.nan, ages).astype(np.float32),
     }

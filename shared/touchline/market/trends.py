@@ -1,6 +1,6 @@
 """How fees and market values differ over time, and between ages, positions and leagues."""
 
-from collections.abc import Hashable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -83,8 +83,8 @@ def _tracking(fees: "pd.Series[float]", values: "pd.Series[float]") -> dict[str,
     return {
         "deals": len(fees),
         "fee_to_value": multiples.median(),
-        "low_fee_to_value": multiples.quantile(0.1),
-        "high_fee_to_value": multiples.quantile(0.9),
+        "low_fee_to_value": float(multiples.quantile(0.1)),
+        "high_fee_to_value": float(multiples.quantile(0.9)),
         "median_error": errors.median(),
         "within_quarter": (errors <= 0.25).mean(),
         "correlation": np.corrcoef(np.log(fees), np.log(values))[0, 1] if varied else np.nan,
@@ -126,7 +126,7 @@ def _priced(deals: pd.DataFrame) -> pd.DataFrame:
     return deals[paid & deals["value_eur"].notna()]
 
 
-def _groups(rows: pd.DataFrame, by: Grouping) -> "pd.Series[Hashable]":
+def _groups(rows: pd.DataFrame, by: Grouping) -> "pd.Series[Any]":
     match by:
         case "season" | "year":
             groups = (rows["window"] + (by == "year")) // WINDOWS_A_YEAR

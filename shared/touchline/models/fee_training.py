@@ -103,7 +103,9 @@ class FeeTrainer:
 
         (open_market, open_logs), (buyer, buyer_logs) = quoter(buyer=False), quoter(buyer=True)
         verdicts = verdicts_of(
-            *(unseen.deals[field] for field in ("day", "buyer", "value")),
+            unseen.deals["day"],
+            unseen.deals["buyer"],
+            unseen.deals["value"],
             open_market.around(open_logs, unseen.table),
             buyer.around(buyer_logs, unseen.table),
         )

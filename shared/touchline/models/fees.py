@@ -51,9 +51,8 @@ class Pricer:
         _, effects = self.valued.contributions(table)
         distances = ((table["log_value"][:, None] - _PEER_VALUES) / _PEER_WIDTH) ** 2
         weights = np.exp((distances.min(axis=0) - distances) / 2)
-        return np.array(
-            [(effect[:, None] * weights).sum(axis=0) for effect in effects.values()]
-        ) / weights.sum(axis=0)
+        weights /= weights.sum(axis=0)
+        return np.array([(effect[:, None] * weights).sum(axis=0) for effect in effects.values()])
 
     def assumed(self, table: Table) -> Floats:
         if not self.contract_assumed:
@@ -139,7 +138,7 @@ class FeeModel:
 
 def anchor(table: Table) -> Floats:
     """The part of the log fee that follows the market value. The models learn the rest."""
-    return np.interp(table["log_value"], _KNOTS, _HEIGHTS)
+    return np.asarray(np.interp(table["log_value"], _KNOTS, _HEIGHTS))
 
 
 def euros(logs: Floats) -> Integers:

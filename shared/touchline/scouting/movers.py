@@ -63,7 +63,7 @@ def contenders(rows: Rows, min_value_eur: float, league_id: str | None) -> Rows:
     )
     if league_id is not None:
         fits &= rows["league_id"] == league_id
-    return rows[fits]
+    return rows.compress(fits)
 
 
 def ranked(rows: Rows, before: Floats, direction: Direction, relative: bool) -> Integers:
@@ -76,4 +76,4 @@ def ranked(rows: Rows, before: Floats, direction: Direction, relative: bool) -> 
     change = np.log(after / before) if relative else after - before
     size = {"up": change, "down": -change, "both": np.abs(change)}[direction]
     order = np.lexsort((rows["tie_break"][places], -size))
-    return places[order[size[order] > 0]]
+    return np.asarray(places[order[size[order] > 0]])

@@ -51,7 +51,8 @@ class _Packer:
 
     @staticmethod
     def pack(command: str, *arguments: Any) -> list[bytes]:
-        return [hiredis.pack_command((*command.split(), *arguments))]
+        words: Any = (*command.split(), *arguments)
+        return [hiredis.pack_command(words)]
 
 
 def connect(settings: Settings) -> Client:

@@ -115,7 +115,8 @@ def _steps(his: np.ndarray, theirs: Floats, step: float, unknown: float = 0.4) -
     """What is not known of him costs nothing. What is not known of a deal costs ``unknown``."""
     if np.isnan(his[0]):
         return np.zeros(len(theirs))
-    return np.nan_to_num(((theirs - his[0]) / step) ** 2, nan=unknown)
+    squares: Floats = ((theirs - his[0]) / step) ** 2
+    return np.nan_to_num(squares, nan=unknown)
 
 
 def _other_market(desk: Desk, deals: Rows, side: str, club: int) -> Floats:

@@ -7,6 +7,7 @@ that was reported after training, is priced by the served model from the player'
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -70,7 +71,7 @@ def in_league(desk: Desk, moves: Sequence[Transfer], league_id: str) -> list[Tra
     days = np.minimum([day_of(move.date) for move in moves], desk.day).astype(np.int64).repeat(2)
     clubs = [key_of(club) for move in moves for club in (move.from_club_id, move.to_club_id)]
     inside = desk.context.leagues.at(clubs, days)["league"] == key_of(league_id)
-    return [moves[place] for place in np.flatnonzero(inside.reshape(-1, 2).any(axis=1))]
+    return list(compress(moves, inside.reshape(-1, 2).any(axis=1)))
 
 
 def judge(
@@ -101,9 +102,8 @@ def _verdicts(desk: Desk, moves: Sequence[Transfer], careers_of: CareersOf) -> R
         return verdicts
     kept = np.array([_place_in(record, move) for move in moves], np.int64)
     verdicts[kept >= 0] = record.verdicts[kept[kept >= 0]]
-    unseen = [
-        place for place in np.flatnonzero(kept < 0) if day_of(moves[place].date) >= record.first_day
-    ]
+    new = np.flatnonzero(kept < 0).tolist()
+    unseen = [place for place in new if day_of(moves[place].date) >= record.first_day]
     if unseen:
         verdicts[unseen] = _price(desk, [moves[place] for place in unseen], careers_of)
     return verdicts

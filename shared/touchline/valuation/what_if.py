@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Literal, NotRequired
+from typing import Literal, NotRequired, cast
 
 import numpy as np
 from typing_extensions import TypedDict
@@ -57,7 +57,7 @@ def value(
     row = desk.describe(career, supposing.buyer, supposing.contract_until)
     rows = appraise_table(row, desk.models)
     (valuation,) = documents(career.player_ids, [name], rows, desk.ids, desk.as_of, desk.model_id)
-    answer: WhatIf = {**valuation}
+    answer = cast(WhatIf, valuation)
     if supposing.buyer is not None:
         open_market = value(desk, career, name, Supposing(None, supposing.contract_until))
         answer["buyer_club_id"], answer["open_market_fee"] = supposing.buyer, open_market["fee"]

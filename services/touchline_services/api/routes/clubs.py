@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated
 
+import numpy as np
 import pandas as pd
 from fastapi import APIRouter, Query
 
@@ -40,7 +41,8 @@ def search(
     values, leagues = state.derived(clubs.squad_values, market), market.club_leagues
     if q.strip():
         index = state.derived(_index_of, known)
-        hits = index.search(q, len(known), lambda ids: values.reindex(ids).to_numpy(float) ** FAME)
+        fame = values**FAME
+        hits = index.search(q, len(known), lambda ids: np.asarray(fame.reindex([*ids]), float))
     else:
         ranked = values.sort_values(ascending=False, kind="stable").index
         hits = [Hit(club_id, False) for club_id in ranked.tolist()]
