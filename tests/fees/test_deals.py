@@ -5,11 +5,11 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 from msgspec.structs import replace
-from threadpoolctl import threadpool_limits
 
 from tests.fees.markets import BUYER, SELLER, career_of, desk_of, moved, of, regular, valued
 from touchline import events
 from touchline.days import date_of, day_of
+from touchline.models.boosting import side_by_side
 from touchline.models.fee_training import Examples, fit_pricer
 from touchline.valuation import deals
 from touchline.valuation.mispricing import furthest_from_value
@@ -25,7 +25,7 @@ def test_a_past_deal_is_judged_by_a_model_trained_before_it(desk, names, tiny_le
     start = desk.models.fee_record.first_day
     examples = Examples.gather(tiny_ledger.careers, desk.context)
     first = examples.between(start, np.inf).take(np.array([0]))
-    with threadpool_limits(1, "blas"):
+    with side_by_side():
         earlier_model = fit_pricer(examples.before(start), buyer=False)
     (move,) = (
         one for one in paid if (one.player_id, day_of(one.date)) == (*first.player_ids, start)

@@ -4,6 +4,9 @@ Trees alone flatten out beyond their training data, and the line keeps going. A 
 the two with smooth curves.
 """
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -82,6 +85,17 @@ class Boosted:
         return self.intercept + typical, dict(zip(self.columns, moved, strict=True))
 
 
+@contextmanager
+def side_by_side() -> Iterator[ThreadPoolExecutor]:
+    """For running two fits at once. Linear algebra keeps to one thread meanwhile: on several it
+    adds in another order, which would change the model."""
+    import scipy.linalg  # noqa: F401  Loads its BLAS now, so that the limit reaches it.
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(2) as pool:
+        yield pool
+
+
 def fit(recipe: Recipe, table: Table, target: Floats, weights: Floats | None = None) -> Boosted:
     """Deterministic, and on one thread. The GIL is released while trees grow."""
     weights = np.ones(len(table)) if weights is None else weights / weights.mean()
@@ -94,7 +108,8 @@ def fit(recipe: Recipe, table: Table, target: Floats, weights: Floats | None = N
     curves, rest = None, 1 - recipe.curves_share
     if recipe.curves_share:
         keys = np.flatnonzero(np.isin(recipe.columns, recipe.keys))
-        curves = Curves.fit(matrix, target, weights, recipe.are_rising(recipe.columns), keys)
+        rising, robust = recipe.are_rising(recipe.columns), bool(recipe.huber)
+        curves = Curves.fit(matrix, target, weights, rising, keys, robust)
         curves = curves.scaled(recipe.curves_share)
     forest = replace(forest, means=forest.means * np.float32(rest))
     return Boosted(recipe.columns, rest * intercept, centres, rest * slopes, forest, curves)

@@ -27,6 +27,8 @@ _NOISE = 0.25
 """The variance that those sizes are weighed against."""
 _HUBER = 0.3
 _ROUNDS = 15
+_MOST_ROWS = 60_000
+"""More cost memory and add nothing."""
 
 
 @dataclass(frozen=True)
@@ -44,12 +46,21 @@ class Curves:
 
     @classmethod
     def fit(
-        cls, matrix: Singles, target: Floats, weights: Floats, rising: Mask, keys: Integers
+        cls,
+        matrix: Singles,
+        target: Floats,
+        weights: Floats,
+        rising: Mask,
+        keys: Integers,
+        robust: bool,
     ) -> Self:
         """``matrix`` has a row for each input.
 
         A ``rising`` input has only its ramps, none of which falls. It must not be a key.
+        A ``robust`` fit aims at the median, and any other at the mean.
         """
+        some = slice(None, None, -(-len(target) // _MOST_ROWS))
+        matrix, target, weights = matrix[:, some], target[some], weights[some]
         missing = np.isnan(matrix)
         counts = np.maximum((~missing).sum(axis=1), 1)
         centres = np.nansum(matrix, axis=1, dtype=np.float64) / counts
@@ -73,7 +84,7 @@ class Curves:
             terms = np.vstack([ramps, z * factors, unknown * factors]) * sizes[column, :, None]
             design[:-1][used[0] == column] = terms[sizes[column] > 0]
         bound = rising[used[0]] & (used[1] < _RAMPS)
-        solved = _robust_ridge(design, target, weights, np.append(bound, False))
+        solved = _ridge(design, target, weights, np.append(bound, False), _ROUNDS if robust else 1)
         sizes[used] *= solved[:-1]
         return cls(centres, scales, keys, _LEVEL * float(solved[-1]), *map(np.array, _parts(sizes)))
 
@@ -104,10 +115,11 @@ def _parts(weights: Floats) -> list[Floats]:
     return [weights[:, :_RAMPS], *np.split(weights[:, _RAMPS:], 2, axis=1)]
 
 
-def _robust_ridge(design: Singles, target: Floats, weights: Floats, bound: Mask) -> Floats:
-    """Minimise the pseudo-Huber loss. A ``bound`` term that comes out negative is dropped.
+def _ridge(design: Singles, target: Floats, weights: Floats, bound: Mask, rounds: int) -> Floats:
+    """A ``bound`` term that comes out negative is dropped.
 
-    Each round fits the last fit plus its tamed errors, so one factorisation serves them all.
+    The first round is least squares. Each later one fits the last fit plus its tamed errors, which
+    leads to the least pseudo-Huber loss with one factorisation.
     """
     from scipy.linalg import cho_factor, cho_solve
 
@@ -117,7 +129,7 @@ def _robust_ridge(design: Singles, target: Floats, weights: Floats, bound: Mask)
     solved, kept = np.zeros(len(design)), np.ones(len(design), bool)
     while True:
         factor, aim = cho_factor(gram[np.ix_(kept, kept)]), target
-        for _ in range(_ROUNDS):
+        for _ in range(rounds):
             solved[kept] = cho_solve(factor, (design @ (roots * aim).astype(np.float32))[kept])
             fitted = solved.astype(np.float32) @ design / roots
             aim = fitted + (target - fitted) / np.hypot(1, (target - fitted) / _HUBER)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from touchline.days import DAYS_PER_YEAR
+from touchline.features import GROUPS
 from touchline.kernels import Integers
 from touchline.models.boosting import Recipe
 
@@ -26,12 +27,6 @@ class Subject:
         return np.flatnonzero(days >= days.max() - self.years * DAYS_PER_YEAR)
 
 
-_PLAYER = ("age", "position", "role", "height_cm", "day_of_year")
-_VALUE = (
-    "log_value", "value_age", "trend_half_year", "trend_year", "trend_two_years", "last_change",
-    "change_before_last", "below_peak", "years_valued", "years_since_rise", "years_since_fall",
-    "valuation_gap",
-)  # fmt: skip
 _FORM = (
     "minutes_last_year", "minutes_year_before", "minutes_per_game", "recent_minutes",
     "output_per_90", "recent_output", "years_since_played", "matches_lately",
@@ -41,27 +36,20 @@ _CLUB = (
     "club_strength", "club_above_league", "league_strength", "squad_level", "value_over_squad",
     "club_form", "club_trend",
 )  # fmt: skip
-_CAREER = (
-    "contract_years", "contract_age", "free_agent", "on_loan", "years_at_club", "years_since_moved",
-    "moved_since_valued", "rise_since_moved", "step_taken", "years_since_bought", "last_premium",
-    "value_over_last_fee",
-)  # fmt: skip
-_DETAIL = (
-    "plays_wide", "home_grown", "earlier_peak", "moves", "last_fee", "rise_since_bought", "loans",
-    "years_since_loan", "rise_since_loaned", "loan_club_strength", "goals_last_year",
-    "assists_last_year", "form_age", "club_abroad", "squad_rank", "seller_strength", "seller_fees",
-    "seller_premium", "seller_buying_fees", "seller_income", "seller_spending", "quality_defence",
-    "quality_certainty", "quality_trend_half_year", "results_over_expected",
-)  # fmt: skip
+_DATING = ("price_index", "market_mood")
+"""These would only tell a model which half-year a case is from."""
 
 VALUE = Subject(
     Recipe(
-        (*_PLAYER, *_VALUE, *_FORM, *_QUALITY, *_CLUB, *_CAREER, *_DETAIL),
-        trees=200,
+        tuple(name for group in GROUPS for name in group.TOPICS if name not in _DATING),
+        trees=140,
         depth=6,
-        rate=0.06,
+        rate=0.08,
         min_leaf=100,
-        column_share=0.35,
+        column_share=0.3,
+        fork_share=0.6,
+        curves_share=0.5,
+        keys=("age", "log_value"),
     ),
     ("age", "log_value", "years_valued", "trend_year", "last_change", "minutes_last_year"),
     "players valued in one year and again in the next",

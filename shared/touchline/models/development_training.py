@@ -1,6 +1,5 @@
 """Trains a year-ahead model, and measures an earlier one on the last years to learn its errors."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +8,7 @@ from touchline.days import date_of
 from touchline.errors import NotEnoughDataError
 from touchline.features import Table
 from touchline.kernels import Floats, Integers
-from touchline.models.boosting import Boosted, fit
+from touchline.models.boosting import Boosted, fit, side_by_side
 from touchline.models.development import HORIZON_DAYS, ChangeAccuracy, Doubt, YearAhead
 from touchline.models.development_labels import half_years, lessons
 from touchline.models.development_recipes import Subject
@@ -29,7 +28,7 @@ def train_year_ahead(subject: Subject, table: Table, changes: Floats) -> YearAhe
     followed = ~np.isnan(changes)
     table, changes = table.take(followed), changes[followed]
     earlier, later = _trial(subject, table.days)
-    with ThreadPoolExecutor(1) as pool:
+    with side_by_side() as pool:
         final = pool.submit(fit_change, subject, table, changes)
         past, unseen = table.take(earlier), table.take(later)
         forecasts = fit_change(subject, past, changes[earlier]).predict(unseen)

@@ -1,12 +1,9 @@
 """Trains the fee model, and measures it on the way, by walking forward through the last years."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-import scipy.optimize  # noqa: F401  Loads its BLAS now, so that the limit below reaches it.
-from threadpoolctl import threadpool_limits
 
 from touchline.context import Context
 from touchline.context.prices import SMALLEST_FEE
@@ -18,7 +15,7 @@ from touchline.kernels import Floats, Integers
 from touchline.ledger.careers import Careers
 from touchline.ledger.facts import Rows
 from touchline.models import fee_recipes as recipes
-from touchline.models.boosting import Boosted, Recipe, fit
+from touchline.models.boosting import Boosted, Recipe, fit, side_by_side
 from touchline.models.fee_accuracy import FeeAccuracy, FeeRecord, score, verdicts_of
 from touchline.models.fees import FeeModel, Pricer, Quoter, anchor
 from touchline.models.ranges import EIGHTY, Ranges, calibrate
@@ -34,7 +31,6 @@ _DEALS_PER_TREE = 10
 """Less data gets fewer, bolder trees."""
 _PEERS = 1_500
 """Drivers compare a player with this many of the latest deals."""
-_THREADS = 2
 
 
 @dataclass(frozen=True)
@@ -115,8 +111,7 @@ class FeeTrainer:
     def _fit_all(self, cutoffs: list[int]) -> None:
         wanted = [(day, buyer) for day in cutoffs for buyer in (True, False)]
         missing = [key for key in wanted if key not in self._pricers]
-        # Linear algebra on several threads adds in another order, which would change the model.
-        with threadpool_limits(1, "blas"), ThreadPoolExecutor(_THREADS) as pool:
+        with side_by_side() as pool:
             fitted = pool.map(
                 lambda key: fit_pricer(self._examples.before(key[0]), key[1]), missing
             )
