@@ -83,20 +83,26 @@ class Contender:
 
 
 class Touchline(Contender):
-    """Ingest and the valuer. The forecaster stays off, as no rival has one."""
+    """An ingest worker and a valuer for each core. No rival has a forecaster, so it stays off."""
 
     def __init__(self, stack: Stack, gate: Floodgate, history: Iterable[Event]) -> None:
         super().__init__(stack, gate)
         self.store, self.log = Store(stack.settings), open_log(stack.settings)
         self.topic = Topics.of(stack.settings).events
         self.log.append(records(history))
-        self.add_workers()
+        for number in range(quix.WORKERS):
+            for service in ("ingest", "valuer"):
+                self.start(f"{service}-{number}", [*TOUCHLINE, "serve", service])
+        self._await_workers()
 
-    def add_workers(self) -> None:
-        number = len(self.processes) // 2 + 1
-        for service in ("ingest", "valuer"):
-            self.start(f"{service}-{number}", [*TOUCHLINE, "serve", service])
-        self.until(lambda: len(marks(self.store, [])[0]) == number)
+    def keep_one_of_each(self) -> None:
+        self.stack.supervisor.stop(*self.processes[3:])
+        del self.processes[3:]
+        self._await_workers()
+        time.sleep(3)  # For the consumer group to rebalance.
+
+    def _await_workers(self) -> None:
+        self.until(lambda: len(marks(self.store, [])[0]) == len(self.processes) // 2)
         self.finish()
 
     def move_day(self, day: date) -> None:

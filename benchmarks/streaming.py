@@ -127,10 +127,10 @@ def _catch_up(ours: Touchline, facts: int) -> Figures:
     """The whole log into an emptied Redis."""
     before = ours.valuations()
     cost = ours.timed(ours.rebuild)
+    assert ours.valuations() == before, "A rebuild changed the valuations."
     yield from {"facts": facts, "players": len(before)}.items()
     yield "catch_up_facts_per_s", facts / cost.seconds
     yield "catch_up_cpu_s", cost.cpu_seconds
-    ours.add_workers()
-    time.sleep(3)  # For the group to rebalance.
-    yield "catch_up_two_workers_facts_per_s", facts / ours.timed(ours.rebuild).seconds
-    assert ours.valuations() == before, "A rebuild changed the valuations."
+    ours.keep_one_of_each()
+    yield "catch_up_one_worker_facts_per_s", facts / ours.timed(ours.rebuild).seconds
+    yield "sweep_one_worker_s", ours.timed(lambda: ours.move_day(date(2024, 8, 2))).seconds

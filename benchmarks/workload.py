@@ -57,6 +57,7 @@ class Floodgate:
                 "transactional.id": "floodgate",
                 "queue.buffering.max.messages": 0,
                 "linger.ms": 50,
+                "log_level": 0,  # It would lament the broker's going at the end.
             }
         )
         self._producer.init_transactions()

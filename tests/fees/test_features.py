@@ -1,10 +1,11 @@
 """Features equal a plain reference, and are the same live as in training."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.fees.markets import BUYER, SELLER, THIRD, career_of, moved, of, regular, signed
@@ -147,3 +148,16 @@ def test_ratings_follow_goal_difference(tiny_events, desk):
             margins[match.away_club_id] = margins.get(match.away_club_id, 0) - margin
     rows = desk.context.ratings.at([*map(key_of, margins)], np.full(len(margins), desk.day))
     assert np.corrcoef(rows["attack"] + rows["defence"], list(margins.values()))[0, 1] > 0.6
+
+
+@settings(max_examples=15)
+@given(days, days, days, st.integers(2, 5))
+def test_a_context_renewed_from_an_older_one_is_the_one_built_afresh(
+    tiny_ledger, then, now, since, step
+):
+    careers, since = tiny_ledger.careers, day_of(since)
+    altered = careers.facts.copy()
+    altered["eur"][(altered["day"] >= since) & (careers.owners % step == 0)] *= 3
+    old = Context.build(replace(tiny_ledger, careers=replace(careers, facts=altered)), day_of(then))
+    renewed = Context.build(tiny_ledger, day_of(now), old, since)
+    assert renewed.to_bytes() == Context.build(tiny_ledger, day_of(now)).to_bytes()

@@ -28,8 +28,9 @@ class Proof:
 
 
 def prepare(
-    store: Store, holdings: Holdings, day: date, place: Place, current: Edition | None
+    store: Store, holdings: Holdings, day: date, place: Place, current: Edition | None, since: int
 ) -> Future[Proof]:
+    """``since`` is the earliest day of any fact that has changed since ``current`` was ordered."""
     packed, ids = holdings.packed.copy(), holdings.ids
 
     def make() -> Proof:
@@ -37,7 +38,7 @@ def prepare(
         for refusal in choice.refusals:
             logger.warning("model refused", reason=refusal)
         ledger = Ledger.unpack(packed, ids)
-        edition = Edition.of(day, Context.build(ledger, day_of(day)), choice.models)
-        return Proof(edition, place, data_through(ledger, day))
+        context = Context.build(ledger, day_of(day), current.context if current else None, since)
+        return Proof(Edition.of(day, context, choice.models), place, data_through(ledger, day))
 
     return _press.submit(make)

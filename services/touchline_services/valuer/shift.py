@@ -8,7 +8,7 @@ from zlib import crc32
 
 from touchline.days import day_of
 from touchline.events import Player
-from touchline.ledger.packing import WORLD
+from touchline.ledger.packing import NEVER, WORLD
 from touchline.store import Change, Mirror, Store, Update, delays
 from touchline.store.edition import Imprint
 from touchline.store.holdings import Holdings
@@ -21,7 +21,7 @@ from touchline_services.valuer.press import Proof, prepare
 from touchline_services.valuer.scorer import Scorer
 
 BATCH = 512
-"""Players scored together. Live work waits for at most one such batch of a sweep."""
+"""Players scored together. While live work keeps coming, a sweep takes a quarter as many."""
 CROWD = 4 * BATCH
 """More changed players than this are not worth scoring under an edition about to be replaced."""
 IDLE_SECONDS, PRESS_POLL_SECONDS = 0.25, 0.01
@@ -38,6 +38,7 @@ class Shift:
         self._proof: Proof | None = None
         self._next_proof: Future[Proof] | None = None
         self._outdated = True  # Whether anything since the last `prepare` calls for another.
+        self._since = NEVER  # The earliest day that has changed since then.
         self._news_today = False
         self._deferred: set[str] = set()  # Changed, and waiting for the next edition.
         self._sweep: list[str] = []
@@ -56,8 +57,9 @@ class Shift:
         elif changed:
             self._score_live(self._proof, changed, changes)
         if self._proof and self._sweep:
-            self._score(self._proof, self._sweep[-BATCH:], "sweep")
-            del self._sweep[-BATCH:]
+            share = BATCH // 4 if changed else BATCH
+            self._score(self._proof, self._sweep[-share:], "sweep")
+            del self._sweep[-share:]
             if not self._sweep:
                 self._store.updates.append(Update("refresh"))
         self._announce_transfers(changes)
@@ -79,6 +81,7 @@ class Shift:
             # The context is made of earlier days, so today's events leave it as it is.
             if change.earliest_day < day_of(day) or not MODEL_TYPES.isdisjoint(change.records):
                 self._outdated = True
+            self._since = min(self._since, change.earliest_day)
             self._news_today |= change.earliest_day == day_of(day)
         return self._in_share(renamed.union(owners))
 
@@ -102,9 +105,9 @@ class Shift:
             self._sweep = self._in_share(self._deferred | self._affected(was, edition.imprint))
             self._deferred = set()
         elif self._outdated and not self._next_proof and not self._sweep:
-            place = self._journal.place
-            self._next_proof = prepare(self._store, self._holdings, self._day, place, current)
-            self._outdated = False
+            order = self._day, self._journal.place, current, self._since
+            self._next_proof = prepare(self._store, self._holdings, *order)
+            self._outdated, self._since = False, NEVER
 
     def _affected(self, old: Imprint | None, new: Imprint) -> Set[str]:
         everyone = self._holdings.packed.keys()

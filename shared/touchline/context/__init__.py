@@ -11,6 +11,7 @@ from touchline.context.ratings import rate
 from touchline.context.sheet import RatingSheet
 from touchline.context.squads import Squads
 from touchline.context.timeline import Timeline
+from touchline.days import NO_DAY
 from touchline.ledger.book import Ledger
 from touchline.ledger.facts import Rows
 
@@ -34,7 +35,12 @@ class Context:
     """The id of the player in each deal."""
 
     @classmethod
-    def build(cls, ledger: Ledger, day: int) -> Self:
+    def build(
+        cls, ledger: Ledger, day: int, old: "Context | None" = None, since: int = NO_DAY
+    ) -> Self:
+        """If no fact dated before ``since`` has changed since ``old`` was built, the result is the
+        same with it as without, and comes sooner."""
+        squads, since = (old.squads, min(since, old.day, day)) if old else (Squads.empty(), NO_DAY)
         careers, fixtures = ledger.careers, ledger.fixtures[ledger.fixtures["day"] < day]
         leagues = Leagues.build(fixtures)
         who, deals = paid_deals(careers, before=day)
@@ -42,7 +48,7 @@ class Context:
             day,
             leagues,
             rate(fixtures),
-            Squads.build(careers, leagues, day),
+            squads.renewed(careers, leagues, since, day),
             Prices.build(deals, leagues),
             deals,
             [careers.player_ids[place] for place in who.tolist()],

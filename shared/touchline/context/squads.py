@@ -22,7 +22,7 @@ from touchline.ledger.facts import NO_KEY, Rows
 SQUAD_DEPTH = 14
 SQUAD = np.dtype([("day", "i4"), ("level", "f4"), ("values", "f4", SQUAD_DEPTH)])
 """Log market values in falling order, padded with NaN, and the mean of the leading few."""
-_INDEX = np.dtype([("day", "i4"), ("level", "f4")])
+_INDEX = np.dtype([("day", "i4"), ("level", "f4"), ("players", "i8")])
 
 _LEADING = 5
 _BASKET = 200
@@ -38,11 +38,19 @@ class Squads:
     index: Timeline
 
     @classmethod
-    def build(cls, careers: Careers, leagues: Leagues, day: int) -> Self:
-        days, clubs, values = map(np.concatenate, zip(*_census(careers, day), strict=True))
+    def empty(cls) -> Self:
+        return cls(Timeline.of([], blank(0, SQUAD)), Timeline.of([], blank(0, _INDEX)))
+
+    def renewed(self, careers: Careers, leagues: Leagues, since: int, day: int) -> "Squads":
+        """With the censuses from ``since`` until ``day`` taken afresh, and the earlier ones kept."""
+        days, clubs, values = map(np.concatenate, zip(*_census(careers, since, day), strict=True))
         order = np.lexsort((-values, days))
         days, clubs, logs = days[order], clubs[order], np.log(values[order])
-        return cls(_squads(days, clubs, logs, leagues), _index(days, logs))
+        counted = int(self.index.at([0], [since])["players"][0])
+        return Squads(
+            self.values.continued(since, _squads(days, clubs, logs, leagues)),
+            self.index.continued(since, _index(days, logs, counted)),
+        )
 
     def at(self, clubs: Integers, days: Integers) -> Rows:
         """Each club's `SQUAD` at the last census before its day, if that was within a year."""
@@ -68,16 +76,20 @@ def _census_days(first: int, day: int) -> Integers:
     start, end = np.array([first, day], "datetime64[D]").astype("datetime64[M]").astype(np.int64)
     months = np.arange(start - start % 3 + 2, end + 1, 3)
     days = months.astype("datetime64[M]").astype("datetime64[D]").astype(np.int64) + 1
-    return days[days < day]
+    return days[(first <= days) & (days < day)]
 
 
-def _census(careers: Careers, day: int) -> Iterator[tuple[Integers, Integers, Integers]]:
+def _census(
+    careers: Careers, since: int, day: int
+) -> Iterator[tuple[Integers, Integers, Integers]]:
     """The day, club and value of each valued player at each census, some players at a time."""
     nobody = np.zeros(0, np.int64)
     yield nobody, nobody, nobody
+    if not len(_census_days(max(since, day - FRESH_DAYS), day)):
+        return
     valuations = np.flatnonzero(careers.facts["kind"] == facts.VALUE)
     valued_on = careers.facts["day"][valuations]
-    calendar = _census_days(int(valued_on.min(initial=day)), day)
+    calendar = _census_days(max(since, int(valued_on.min(initial=day))), day)
     bounds = np.searchsorted(valuations, careers.starts)
     players = np.flatnonzero(np.diff(bounds))
     for start in range(0, len(players), _PLAYERS_AT_ONCE):
@@ -107,12 +119,13 @@ def _squads(days: Integers, clubs: Integers, logs: Floats, leagues: Leagues) -> 
     return Timeline.of(clubs[firsts], rows)
 
 
-def _index(days: Integers, logs: Floats) -> Timeline:
-    levels, fewest = [], _SMALLEST_BASKET
+def _index(days: Integers, logs: Floats, counted: int) -> Timeline:
+    """``counted`` is how many players the index's last census had."""
+    levels = []
     censuses = np.unique(days, return_index=True, return_counts=True)
     for day, first, count in zip(*censuses, strict=True):
         # When values stop arriving the census empties, which is not a fall in prices.
-        if count >= fewest:
-            levels.append((day, logs[first : first + min(count, _BASKET)].mean()))
-            fewest = max(_SMALLEST_BASKET, count // 2)
+        if count >= max(_SMALLEST_BASKET, counted // 2):
+            levels.append((day, logs[first : first + min(count, _BASKET)].mean(), count))
+            counted = count
     return Timeline.of(np.zeros(len(levels)), np.array(levels, _INDEX))

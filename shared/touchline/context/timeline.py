@@ -45,6 +45,13 @@ class Timeline:
         ordered = np.concatenate([blank(1, rows.dtype), rows.take(order)])
         return cls(distinct, np.append(firsts, len(rows)) + 1, ordered)
 
+    def continued(self, day: int, later: "Timeline") -> "Timeline":
+        """Its rows before ``day``, and then all of ``later``."""
+        kept = self.rows["day"][1:] < day
+        keys = [one.keys.repeat(np.diff(one.starts)) for one in (self, later)]
+        rows = np.concatenate([self.rows[1:].compress(kept), later.rows[1:]])
+        return Timeline.of(np.append(keys[0][kept], keys[1]), rows)
+
     @cached_property
     def _days(self) -> Integers:
         return self.rows["day"].astype(np.int64)
