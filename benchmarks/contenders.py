@@ -22,7 +22,7 @@ from touchline.store import Store
 from touchline.store.progress import Target
 from touchline.store.roster import marks
 from touchline.store.store import chunks
-from touchline_services.local.stack import ONE_THREAD, TOUCHLINE, Stack
+from touchline_services.local.stack import FRUGAL, TOUCHLINE, Stack
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Contender:
         self.broker = str(stack.settings.kafka)
 
     def start(self, name: str, command: Sequence[object]) -> None:
-        environment = ONE_THREAD | self.stack.settings.environment()
+        environment = FRUGAL | self.stack.settings.environment()
         self.stack.supervisor.start(name, list(map(str, command)), environment)
         self.processes.append(name)
 

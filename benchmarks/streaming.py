@@ -2,7 +2,6 @@
 
 import cProfile
 import random
-import time
 from collections.abc import Iterator, Sequence
 from datetime import date
 from pathlib import Path

@@ -23,8 +23,15 @@ from touchline_services.local.supervisor import Supervisor
 TOUCHLINE = [sys.executable, "-m", "touchline_services"]
 SERVERS = ("kafka", "redis")
 
-# Each service scores or fits on one thread. Idle pools of them would only spin.
-ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+FRUGAL = {
+    # Each service scores or fits on one thread. Idle pools of them would only spin.
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    # glibc would keep for ever what a backfill once needed.
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": "8000000",
+    "MALLOC_TRIM_THRESHOLD_": "32000000",
+}
 
 
 @dataclass(frozen=True)
@@ -36,7 +43,7 @@ class Stack:
 
     def serve(self, *services: str) -> None:
         for service in services:
-            environment = ONE_THREAD | self.settings.environment()
+            environment = FRUGAL | self.settings.environment()
             self.supervisor.start(service, [*TOUCHLINE, "serve", service], environment)
 
 

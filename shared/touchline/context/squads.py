@@ -42,7 +42,7 @@ class Squads:
         return cls(Timeline.of([], blank(0, SQUAD)), Timeline.of([], blank(0, _INDEX)))
 
     def renewed(self, careers: Careers, leagues: Leagues, since: int, day: int) -> "Squads":
-        """With the censuses from ``since`` until ``day`` taken afresh, and the earlier ones kept."""
+        """With the censuses from ``since`` until ``day`` taken afresh."""
         days, clubs, values = map(np.concatenate, zip(*_census(careers, since, day), strict=True))
         order = np.lexsort((-values, days))
         days, clubs, logs = days[order], clubs[order], np.log(values[order])

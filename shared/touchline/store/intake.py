@@ -9,6 +9,7 @@ from touchline.errors import InvalidInputError
 from touchline.events import Event, encode, outranks, restore, winners
 from touchline.ledger.packing import Packer, earliest_day
 from touchline.log import Stretch
+from touchline.store.bodies import json_of, stored
 from touchline.store.store import Store
 from touchline.store.streams import APPEND_LUA, Change
 
@@ -144,10 +145,10 @@ def _weigh(events: list[Event], held: list[bytes | None], packer: Packer) -> Tab
     """Keep the events that beat the stored record, and pack the facts that they change."""
     table: Table = [], [], []
     for event, old in zip(events, held, strict=True):
-        body = encode(event)
+        body = stored(encode(event))
         if old is None:
             packer.add(event)
-        elif old != body and outranks(event, holder := restore(old)):
+        elif old != body and outranks(event, holder := restore(json_of(old))):
             packer.replace(holder, event)
         else:
             continue

@@ -10,6 +10,7 @@ from touchline.ledger.book import Ledger
 from touchline.ledger.careers import Careers
 from touchline.log import Offsets
 from touchline.settings import Settings
+from touchline.store.bodies import json_of
 from touchline.store.connection import Keys, connect
 from touchline.store.streams import Change, Stream, Update
 
@@ -45,22 +46,21 @@ class Store:
     def fields(self, key: str, names: Sequence[Any]) -> list[bytes | None]:
         return [value for chunk in chunks(names) for value in self.client.hmget(key, chunk)]
 
-    def pages(self, key: str) -> Iterator[dict[bytes, bytes]]:
-        """A whole hash, a few fields at a time. A field may come twice."""
+    def bodies(self, kind: str) -> Iterator[list[bytes]]:
+        """The JSON of every winning record of one type, a few at a time. One may come twice."""
         cursor = None
         while cursor != 0:
-            cursor, page = self.client.hscan(key, cursor or 0, count=CHUNK)
-            yield page
+            cursor, page = self.client.hscan(self.keys.records + kind, cursor or 0, count=CHUNK)
+            yield [json_of(body) for body in page.values()]
 
     def winners(self, kind: str, ids: Sequence[str]) -> list[Event | None]:
         """The winning revision of each of these records, be it a retraction."""
         bodies = self.fields(self.keys.records + kind, ids)
-        return [restore(body) if body else None for body in bodies]
+        return [restore(json_of(body)) if body else None for body in bodies]
 
     def records(self, kind: str) -> dict[str, Statement]:
         """Every standing record of one type, by id."""
-        pages = self.pages(self.keys.records + kind)
-        events = (restore(body) for page in pages for body in page.values())
+        events = (restore(body) for page in self.bodies(kind) for body in page)
         return {event.id: event for event in events if not isinstance(event, Retraction)}
 
     def owners(self) -> list[str]:

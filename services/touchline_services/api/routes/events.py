@@ -113,8 +113,8 @@ def export(
 
     def lines() -> Iterator[bytes]:
         for kind in types or TYPES:
-            for page in state.store.pages(state.store.keys.records + kind):
-                yield b"".join(body + b"\n" for body in page.values())
+            for page in state.store.bodies(kind):
+                yield b"".join(body + b"\n" for body in page)
 
     return StreamingResponse(_unless_lost(state, lines()), media_type="application/x-ndjson")
 

@@ -12,6 +12,7 @@ from starlette.types import Receive, Scope, Send
 
 from touchline.events import encode
 from touchline.store import OUTAGES, LostPlaceError, Place, Store, Update
+from touchline.store.bodies import json_of
 from touchline.store.streams import place_of, text_of
 from touchline_services.api import limits
 from touchline_services.api.state import AsItIs, State
@@ -96,6 +97,6 @@ def _bodies(store: Store, update: Update) -> list[bytes]:
         return [encode({"ids": update.ids})]
     stored = store.fields(key[update.kind], update.ids)
     return [
-        body or encode({"player_id": one, "retracted": True})
+        json_of(body) if body else encode({"player_id": one, "retracted": True})
         for one, body in zip(update.ids, stored, strict=True)
     ]
