@@ -20,6 +20,8 @@ _KNOTS = np.array([-3.5, -1.0, 0.0, 1.0, 3.5])
 """In standard deviations. A curve is straight between knots, and flat beyond them."""
 _RAMPS = len(_KNOTS) - 1
 _AT_CENTRE = np.clip(0, _KNOTS[:-1], _KNOTS[1:])
+_KEY_SPAN = -2.0, 2.0
+"""Beyond this there are too few rows to go on bending the slopes."""
 
 _PLAIN, _KEYED, _BEND, _FREE_BEND, _LEVEL = 0.05, 0.013, 0.04, 0.2, 10.0
 """The size expected of each kind of weight before seeing data, in the target's units."""
@@ -78,7 +80,7 @@ class Curves:
         used = np.nonzero(sizes)
         design = np.empty((len(used[0]) + 1, len(target)), np.float32)
         design[-1] = _LEVEL
-        factors = np.vstack([np.ones(len(target), np.float32), standard[keys]])
+        factors = np.vstack([np.ones(len(target), np.float32), standard[keys].clip(*_KEY_SPAN)])
         for column, (z, unknown) in enumerate(zip(standard, missing, strict=True)):
             ramps = np.clip(z, _KNOTS[:-1, None], _KNOTS[1:, None]) - _AT_CENTRE[:, None]
             terms = np.vstack([ramps, z * factors, unknown * factors]) * sizes[column, :, None]
@@ -104,7 +106,7 @@ class Curves:
 
     def _add_effects(self, matrix: Singles, effects: Floats) -> None:
         keyed = (matrix[self.keys] - self.centres[self.keys, None]) * self.scales[self.keys, None]
-        keyed = np.where(np.isnan(keyed), 0, keyed.clip(_KNOTS[0], _KNOTS[-1]))
+        keyed = np.where(np.isnan(keyed), 0, keyed.clip(*_KEY_SPAN))
         weights = self.steps, self.slopes, self.unknowns
         scratch = np.empty((2, matrix.shape[1]))
         _add_effects(matrix, self.centres, self.scales, keyed, *weights, scratch, effects)

@@ -6,6 +6,7 @@ from touchline.features import GROUPS, career, clubs, form, player, value
 from touchline.models.boosting import Recipe
 
 _CONTRACT = ("contract_years", "contract_hold")
+_OUTPUT = ("goals_last_year", "assists_last_year", "output_per_90", "recent_output")
 
 OPEN = Recipe(
     # How old the contract's record is would let a renewal lower the fee.
@@ -17,7 +18,7 @@ OPEN = Recipe(
     huber=0.4,
     column_share=0.4,
     fork_share=0.3,
-    rising=_CONTRACT,
+    rising=(*_CONTRACT, *_OUTPUT),
     curves_share=0.45,
     keys=("log_value", "age"),
 )
