@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import subprocess
+from datetime import date
 from pathlib import Path
 
 import click
@@ -11,7 +12,8 @@ import msgspec
 import pytest
 
 from tests.sources.samples import examples
-from touchline.events import TYPES
+from touchline.events import TYPES, decode
+from touchline.forecast.windows import Calendar, window_of
 from touchline.settings import Settings
 from touchline_services.cli import touchline
 
@@ -74,3 +76,8 @@ def test_the_example_events_and_requests_work(system):
     assert json.loads(what_if)["contract_until"] == "2025-06-30"
     assert b"p7,Ana Ruiz" in sheet
     assert json.loads(accepted) == {"accepted": 1}
+
+
+def test_the_example_window_moves_a_deadline():
+    (window,), _ = decode(examples("spend.md", "json")[0].encode())
+    assert Calendar([window]).dates("GB1", window_of(2024, "summer")).closes == date(2024, 8, 30)
