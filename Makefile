@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint requirements.lock
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint requirements.lock
+COMPILE := $(BIN)/python -m compileall -q shared services
 
 .PHONY: install demo test lint bench chaos lock browser
 
@@ -41,8 +42,10 @@ $(BIN)/uv:
 
 .venv/.product: pyproject.toml requirements.lock | $(BIN)/uv
 	$(INSTALL) --editable .
+	@$(COMPILE)
 	@touch $@
 
 .venv/.dev .venv/.bench: .venv/.%: pyproject.toml requirements.lock | $(BIN)/uv
 	$(INSTALL) --editable '.[$*]'
+	@$(COMPILE)
 	@touch $@

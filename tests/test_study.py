@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 import touchline
 from tests.sources.samples import examples
-from tests.systems import write_events
+from tests.systems import started, write_events
 from touchline.errors import InvalidInputError, NotEnoughDataError, NotFoundError
 from touchline.events import Player
 
@@ -23,9 +23,10 @@ def notebook(tmp_path_factory, tiny_events):
     return variables
 
 
-def test_a_study_gives_the_figures_of_a_running_system(notebook, system):
+def test_a_study_gives_the_figures_of_a_running_system(notebook, tiny_file, tmp_path):
     study, player = notebook["study"], notebook["dearest"]
-    served = system.get(f"/v1/players/{player}/valuation", buyer="sim-c2")
+    with started(tmp_path / "home", "up", "--data", tiny_file, "--as-of", study.as_of) as system:
+        served = system.get(f"/v1/players/{player}/valuation", buyer="sim-c2")
     assert study.value(player, buyer="sim-c2")["fee_estimate_eur"] == served["fee"]["estimate_eur"]
     open_market = notebook["players"].loc[player]
     assert open_market["fee_high_eur"] == served["open_market_fee"]["high_eur"]

@@ -11,6 +11,7 @@ from importlib.metadata import version
 import redis
 import uvicorn
 from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi_offline import FastAPIOffline
 
@@ -88,13 +89,14 @@ def create_app(state: State) -> FastAPI:
         description=_DESCRIPTION,
         redoc_url=None,
         lifespan=watching,
-        responses={code: {"model": Failure} for code in (401, 404, 409, 503)},
+        responses={code: {"model": Failure} for code in (401, 404, 409, 422, 503)},
     )
     app.state.touchline = state
     for router in ROUTERS:
         app.include_router(router)
     for kind in _STATUS_OF:
         app.add_exception_handler(kind, _explain)
+    app.exception_handler(RequestValidationError)(_name_mistakes)
     events.describe(app)
     frontage.add_to(app)
     # The last added is the first to see a request.
@@ -108,6 +110,11 @@ async def _explain(_: Request, error: Exception) -> JSONResponse:
     code = next(code for kind, code in _STATUS_OF.items() if isinstance(error, kind))
     detail = f"Redis failed: {error}" if isinstance(error, redis.RedisError) else str(error)
     return JSONResponse({"detail": detail}, code, {"Retry-After": "1"} if code == 503 else None)
+
+
+async def _name_mistakes(_: Request, error: RequestValidationError) -> JSONResponse:
+    mistakes = (f"{one['loc'][-1]}: {one['msg']}" for one in error.errors())
+    return JSONResponse({"detail": "; ".join(mistakes)}, 422)
 
 
 def run(settings: Settings) -> None:

@@ -109,8 +109,6 @@ def _detail(response: httpx.Response) -> str:
     if "json" not in response.headers.get("content-type", ""):
         return f"{response.url} answered {response.status_code}. Is that a Touchline system?"
     detail = response.json().get("detail")
-    if isinstance(detail, list):
-        return "; ".join(f"{problem['loc'][-1]}: {problem['msg']}" for problem in detail)
     if response.status_code == 401:
         return "The system's token is needed. Give its --home, or set TOUCHLINE_TOKEN."
     return str(detail)

@@ -23,7 +23,7 @@ _COUNTRY = np.dtype([("day", "i4"), ("country", "i8")])
 _UNDER_WAY = 20
 """After this many results, two rounds, a club that has not played has left the league."""
 
-LEAGUE, CUP, INTERNATIONAL = map(facts.COMPETITION_KINDS.index, ("league", "cup", "international"))
+LEAGUE, INTERNATIONAL = map(facts.COMPETITION_KINDS.index, ("league", "international"))
 
 
 def competitions_of(fixtures: Rows, keys: Integers) -> tuple[Integers, Integers]:

@@ -51,8 +51,6 @@ export async function request(address, { quiet, headers, ...options } = {}) {
 
 async function reason(response) {
   const { detail } = await response.json().catch(() => ({}));
-  if (Array.isArray(detail))
-    return detail.map((problem) => `${problem.loc.at(-1)}: ${problem.msg}`).join(". ");
   return detail ?? `The server answered ${response.status}.`;
 }
 
