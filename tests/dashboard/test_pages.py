@@ -44,6 +44,12 @@ def test_every_page_is_whole_dated_labelled_and_fits_a_phone(page, system):
         assert page.locator("html").evaluate("page => page.scrollWidth") <= 375, address
 
 
+def test_each_leagues_spend_forecast_shows_its_past_error(page, system):
+    past = system.get("/v1/leagues/sim-l1/forecast")["accuracy"]
+    visit(page, "accuracy")
+    expect(panel(page, "League spend")).to_contain_text(f"{past['totals']} totals")
+
+
 def test_names_that_are_html_stay_text(page, system, as_of):
     player_id = "db/<i>?#%"
     newcomer(system, as_of, player_id, MARKUP)

@@ -119,6 +119,7 @@ class League:
     gross: BalanceSpend
     """In the open window, or else the nearest one."""
     net: BalanceSpend
+    accuracy: Accuracy | None
     refusal: str | None
     warnings: list[str]
 
@@ -153,6 +154,5 @@ class LeagueForecast:
 
     def summary(self) -> League:
         gross, net, *_ = self.balances
-        return League(
-            self.league_id, self.name, self.country, gross, net, self.refusal, self.warnings
-        )
+        about = self.league_id, self.name, self.country
+        return League(*about, gross, net, self.accuracy, self.refusal, self.warnings)

@@ -39,11 +39,15 @@ _EVENTS: dict[int, Kind] = {
 }
 _PAST = (
     "Market value", "Date of the valuation", "Value trend", "Time at the club", "Last fee", "Loans",
+    "Latest move",
+)  # fmt: skip
+_PLAYING = (
+    "Playing time", "Goals and assists", "Quality", "Quality trend", "Results with him playing",
 )  # fmt: skip
 _DRIFTS: list[tuple[Kind, str, tuple[str, ...]]] = [
     ("ageing", "Ageing", ("Age",)),
     ("contract", "Contract running down", ("Contract",)),
-    ("matches", "Matches played and missed", ("Playing time", "Goals and assists")),
+    ("matches", "Matches played and missed", _PLAYING),
     ("time", "Time of year", ("Time of year",)),
     ("time", "Earlier values and moves receding", _PAST),
 ]
