@@ -79,6 +79,11 @@ def test_a_data_frame_with_its_index_floats_and_timestamps_reads_back(tmp_path, 
     assert (delivery.events, delivery.notes, delivery.newest) == (EXPECTED, [], date(2024, 7, 30))
 
 
+def test_an_accent_typed_as_two_characters_is_the_same_name(reading):
+    (club,) = reading("type,id,name\nclub,k,Ko\u0308ln\n")
+    assert club.name == "K\u00f6ln"
+
+
 def test_each_sheet_is_a_table_whose_columns_tell_its_type(tmp_path):
     with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
         pd.DataFrame({"Date": ["Summer"]}).to_excel(book, sheet_name="Cover")

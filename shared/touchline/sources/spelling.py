@@ -1,6 +1,7 @@
 """Dates, numbers and fees as people write them. What could mean two things is refused."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date, datetime
@@ -164,7 +165,7 @@ class Spelling:
         return re.sub(r"^(-?\d+)[.,]0+$", r"\1", text)
 
     def words(self, text: str) -> str:
-        return " ".join(_CONTROL.sub(" ", text).split())
+        return " ".join(_CONTROL.sub(" ", unicodedata.normalize("NFC", text)).split())
 
 
 Reader = Callable[[Spelling, str], Any]
