@@ -14,7 +14,6 @@ from fastapi import Depends, FastAPI
 from touchline.events import Deal
 from touchline.ledger.book import Ledger
 from touchline.market.lists import listed_market
-from touchline.market.networks import ClubNetwork
 from touchline.market.node2vec import ClubMap, recent_links
 from touchline.market.survey import Market
 from touchline.store import OUTAGES, LostPlaceError, Store
@@ -108,7 +107,6 @@ def _prepare(state: State, stopping: threading.Event) -> None:
             with suppress(*OUTAGES):
                 markets = _markets(state)
                 markets.club_map(markets.dated())
-                ClubNetwork.of(markets.dated(), "loans")  # Loads igraph, which takes a second.
                 pa.default_memory_pool().release_unused()
             return
 

@@ -29,8 +29,8 @@ FRUGAL = {
     "OPENBLAS_NUM_THREADS": "1",
     # glibc would keep for ever what a backfill once needed.
     "MALLOC_ARENA_MAX": "1",
-    "MALLOC_MMAP_THRESHOLD_": "8000000",
-    "MALLOC_TRIM_THRESHOLD_": "32000000",
+    "MALLOC_MMAP_THRESHOLD_": "6000000",
+    "MALLOC_TRIM_THRESHOLD_": "12000000",
 }
 
 

@@ -87,8 +87,10 @@ class Shift:
 
     def _in_share(self, owners: Iterable[str]) -> list[str]:
         number, valuers, known = self._number, self._valuers, self._holdings.packed
-        players = (owner for owner in owners if owner != WORLD and owner in known)
-        return [one for one in players if valuers == 1 or crc32(one.encode()) % valuers == number]
+        players = [owner for owner in owners if owner != WORLD and owner in known]
+        if valuers == 1:
+            return players
+        return [one for one in players if crc32(one.encode()) % valuers == number]
 
     def _edition_is_final(self) -> bool:
         return not self._outdated and self._next_proof is None

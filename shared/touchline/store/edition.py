@@ -32,17 +32,20 @@ class Edition:
     imprint: Imprint
     context: Context
     models: Models | None
+    packed_context: bytes = b""
+    """Kept by the valuer that made it, so that sharing it holds up no live work."""
 
     @classmethod
     def of(cls, day: date, context: Context, models: Models | None) -> "Edition":
-        digest = xxh3_64_hexdigest(context.to_bytes())
-        return cls(Imprint(day, models.id if models else None, digest), context, models)
+        packed = context.to_bytes()
+        imprint = Imprint(day, models.id if models else None, xxh3_64_hexdigest(packed))
+        return cls(imprint, context, models, packed)
 
     def share(self, store: Store) -> None:
         """Leave this edition in Redis, for the API's what-ifs and explanations."""
         blobs: Mapping[str, bytes] = {
             "imprint": msgspec.json.encode(self.imprint),
-            "context": self.context.to_bytes(),
+            "context": self.packed_context,
         }
         store.client.hset(store.keys.blobs, mapping=blobs)
 

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from touchline.days import today
 from touchline.events import Event, Retraction, Statement, restore
-from touchline.ledger.book import Ledger
-from touchline.ledger.careers import Careers
 from touchline.log import Offsets
 from touchline.settings import Settings
 from touchline.store.bodies import json_of
 from touchline.store.connection import Keys, connect
 from touchline.store.streams import Change, Stream, Update
+
+if TYPE_CHECKING:  # They bring Numba, which ingest and the supervisor can do without.
+    from touchline.ledger.book import Ledger
+    from touchline.ledger.careers import Careers
 
 CHUNK = 1_000
 """Items asked for in one command, which keeps Redis free for others every few milliseconds."""
@@ -71,15 +73,19 @@ class Store:
         runs = (run or b"" for chunk in chunks(keys) for run in self.client.mget(chunk))
         return dict(zip(owners, runs, strict=True))
 
-    def careers(self, player_ids: Iterable[str]) -> Careers:
+    def careers(self, player_ids: Iterable[str]) -> "Careers":
         """These players' facts, each player once. An unknown player's career is empty."""
+        from touchline.ledger.careers import Careers
+
         return Careers.unpack(self.packed(list(player_ids)))
 
     def ids(self) -> dict[int, str]:
         """The club or competition id behind each key. Read it after the facts that it serves."""
         return {int(key): name.decode() for key, name in self.client.hgetall(self.keys.ids).items()}
 
-    def ledger(self) -> Ledger:
+    def ledger(self) -> "Ledger":
+        from touchline.ledger.book import Ledger
+
         return Ledger.unpack(self.packed(self.owners()), self.ids())
 
     def blob(self, name: str) -> bytes | None:
