@@ -3,13 +3,12 @@
 from enum import IntEnum, IntFlag, auto
 
 import numpy as np
-import numpy.typing as npt
 
 from touchline.context import Context
 from touchline.context.timeline import blank
 from touchline.days import NO_DAY
 from touchline.features import Table, features
-from touchline.kernels import Integers
+from touchline.kernels import Integers, Mask
 from touchline.ledger.careers import Careers
 from touchline.ledger.facts import NO_KEY, Rows
 from touchline.models import Models
@@ -102,7 +101,7 @@ def _look_ahead(rows: Rows, table: Table, models: Models | None) -> None:
         rows["chance_of_rise"] = np.where(valued, ahead.chance_of_rise, np.nan)
 
 
-def is_dormant(rows: Rows) -> npt.NDArray[np.bool]:
+def is_dormant(rows: Rows) -> Mask:
     """Retired or long inactive. Nothing in such an appraisal comes from the context."""
     return np.asarray((rows["status"] == Status.RETIRED) | (rows["status"] == Status.INACTIVE))
 
